@@ -1,0 +1,33 @@
+# Sets LCDFX_HAS_CUDA, and prepares the language when there is a compiler for it.
+set(LCDFX_HAS_CUDA OFF)
+if(LCDFX_CUDA)
+  find_program(CMAKE_CUDA_COMPILER nvcc HINTS ENV CUDA_PATH /usr/local/cuda PATH_SUFFIXES bin)
+endif()
+if(NOT LCDFX_CUDA OR NOT CMAKE_CUDA_COMPILER)
+  unset(CMAKE_CUDA_COMPILER CACHE)
+  message(STATUS "lcdfx: building the CPU back end only (the CUDA one needs nvcc 12 or 13)")
+  return()
+endif()
+
+execute_process(COMMAND ${CMAKE_CUDA_COMPILER} --version OUTPUT_VARIABLE nvcc_version)
+if(NOT nvcc_version MATCHES "release (1[2-9])")
+  message(STATUS "lcdfx: building the CPU back end only (${CMAKE_CUDA_COMPILER} is older than CUDA 12)")
+  return()
+endif()
+
+if(NOT CMAKE_CUDA_ARCHITECTURES)
+  # One binary for each family from Turing to Blackwell, and PTX of the newest for later ones.
+  execute_process(COMMAND ${CMAKE_CUDA_COMPILER} --list-gpu-arch OUTPUT_VARIABLE known)
+  foreach(architecture 75 80 90 100 120)
+    if(known MATCHES "compute_${architecture}\n")
+      list(APPEND CMAKE_CUDA_ARCHITECTURES ${architecture}-real)
+      set(newest ${architecture})
+    endif()
+  endforeach()
+  list(APPEND CMAKE_CUDA_ARCHITECTURES ${newest}-virtual)
+endif()
+
+enable_language(CUDA)
+find_package(CUDAToolkit REQUIRED)
+set(LCDFX_HAS_CUDA ON)
+message(STATUS "lcdfx: building the CUDA back end for ${CMAKE_CUDA_ARCHITECTURES}")

@@ -1,0 +1,21 @@
+add_library(lcdfx_headers INTERFACE)
+target_include_directories(lcdfx_headers INTERFACE include .)
+target_link_libraries(lcdfx_headers INTERFACE fmt::fmt Threads::Threads)
+target_compile_definitions(lcdfx_headers INTERFACE __STDC_CONSTANT_MACROS LCDFX_VERSION="${PROJECT_VERSION}")
+
+lcdfx_add_layer(effect effect)
+
+lcdfx_add_layer(cpu cpu lcdfx_effect)
+# Without these the compiler may not turn comparisons, roots and multiply-adds into vector instructions.
+target_compile_options(lcdfx_cpu PRIVATE -fno-math-errno -fno-trapping-math -ffp-contract=fast)
+
+if(LCDFX_HAS_CUDA)
+  add_subdirectory(../cuda cuda)
+endif()
+
+lcdfx_add_layer(media media PkgConfig::FFMPEG)
+
+# All the layers, for the program and the tests.
+get_property(layers GLOBAL PROPERTY LCDFX_LAYERS)
+add_library(lcdfx_static STATIC)
+target_link_libraries(lcdfx_static PUBLIC ${layers})

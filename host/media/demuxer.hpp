@@ -1,0 +1,80 @@
+#pragma once
+
+#include <deque>
+
+#include "media/av.hpp"
+#include "media/descriptor_io.hpp"
+#include "media/timeline.hpp"
+
+namespace lcdfx::media {
+
+/// An open input: its streams, which of them is the video, and its packets.
+class Demuxer {
+ public:
+  /// Throws unless the input has a video track of an allowed size.
+  explicit Demuxer(const InputSettings& input, StopRequested stop = {});
+  Demuxer(const Demuxer&) = delete;
+  Demuxer& operator=(const Demuxer&) = delete;
+
+  [[nodiscard]] const InputSettings& settings() const { return settings_; }
+  /// The input as messages name it.
+  [[nodiscard]] const std::string& name() const { return name_; }
+  [[nodiscard]] const AVFormatContext& format() const { return *format_; }
+  [[nodiscard]] const AVStream& video() const { return *format_->streams[video_index_]; }
+
+  /// The video tracks that are not cover art, as `InputSettings::video_track` counts them.
+  [[nodiscard]] std::vector<const AVStream*> video_tracks() const;
+
+  /// A believable rate. For variable-rate video it is only typical.
+  [[nodiscard]] AVRational frame_rate() const { return frame_rate_; }
+
+  /// The timestamp that a player shows as 0:00, in microseconds.
+  [[nodiscard]] std::int64_t origin_us() const { return origin_us_; }
+
+  /// The stated length. It may be wrong, so it serves only to show progress.
+  [[nodiscard]] std::optional<double> stated_seconds() const;
+
+  /// Whether a second Demuxer would read the same packets, as it does from a file.
+  [[nodiscard]] bool is_repeatable() const { return repeatable_; }
+  [[nodiscard]] bool is_still_picture() const;
+
+  /// Whether the container's clock may be reset midway. Only a scan tells if such a file can be sought.
+  [[nodiscard]] bool clock_may_jump() const;
+
+  /// Lets the container skip the other streams' packets, where their times are not needed.
+  void keep_only(const std::function<bool(const AVStream&)>& wanted);
+
+  /// Null at the end, or when a stop was requested. Times run on across a reset of the clock.
+  PacketPtr read();
+
+  /// Moves to a keyframe at or before a time of the video, as near as the container manages.
+  [[nodiscard]] bool seek(std::int64_t video_ticks);
+
+  [[nodiscard]] bool clock_was_reset() const { return resets_.any(); }
+  /// Whether the data ended in the middle of something, or could not be parsed.
+  [[nodiscard]] bool met_damage() const { return damaged_; }
+
+ private:
+  void open();
+  void choose_video();
+  AVRational find_frame_rate();
+  PacketPtr read_from_container();
+
+  InputSettings settings_;
+  std::string name_;
+  StopRequested stop_;
+  std::unique_ptr<DescriptorIo> pipe_;
+  std::unique_ptr<AVFormatContext, FreeByAddress<avformat_close_input>> format_;
+  bool repeatable_ = false;
+  int video_index_ = 0;
+  AVRational frame_rate_{};
+  std::int64_t origin_us_ = 0;
+  std::deque<PacketPtr> read_ahead_;
+  ClockResets resets_;
+  bool damaged_ = false;
+};
+
+/// Refuses a frame that is empty or past kMaxSide.
+void check_frame_size(int width, int height, const std::string& name);
+
+}  // namespace lcdfx::media

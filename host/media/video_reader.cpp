@@ -1,0 +1,170 @@
+#include "media/video_reader.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <array>
+#include <utility>
+
+#include "media/pixel_formats.hpp"
+
+namespace lcdfx::media {
+namespace {
+
+/// NVDEC gives other layouts back as 4:2:0, and FFmpeg misplaces the chroma of an odd-sized surface.
+bool suits_nvdec(AVPixelFormat format, int width, int height) {
+  const std::optional<PixelFormat> layout = native_format(format);
+  return layout && !layout->rgb && !layout->alpha && layout->chroma_shift_x == layout->chroma_shift_y &&
+         width % 2 == 0 && height % 2 == 0;
+}
+
+/// FFmpeg asks again without CUDA when the GPU refuses the stream.
+AVPixelFormat prefer_gpu(AVCodecContext* decoder, const AVPixelFormat* offered) {
+  const bool suits = suits_nvdec(decoder->sw_pix_fmt, decoder->width, decoder->height);
+  for (; *offered != AV_PIX_FMT_NONE; ++offered) {
+    const bool in_software = (av_pix_fmt_desc_get(*offered)->flags & AV_PIX_FMT_FLAG_HWACCEL) == 0;
+    if (in_software || (*offered == AV_PIX_FMT_CUDA && suits)) break;
+  }
+  return *offered;
+}
+
+bool nvdec_decodes(AVCodecID codec) {
+  // AV1 stays with dav1d: FFmpeg's own decoder has no software to fall back on where the GPU lacks it.
+  constexpr std::array kCodecs{AV_CODEC_ID_H264, AV_CODEC_ID_HEVC,       AV_CODEC_ID_VP9,
+                               AV_CODEC_ID_VP8,  AV_CODEC_ID_MPEG2VIDEO, AV_CODEC_ID_VC1};
+  return std::find(kCodecs.begin(), kCodecs.end(), codec) != kCodecs.end();
+}
+
+/// Only libvpx reads the second picture in which WebM keeps transparency.
+const AVCodec* alpha_decoder(const AVStream& stream) {
+  const AVDictionaryEntry* alpha = av_dict_get(stream.metadata, "alpha_mode", nullptr, 0);
+  if (alpha == nullptr || std::string_view(alpha->value) != "1") return nullptr;
+  const AVCodecID codec = stream.codecpar->codec_id;
+  if (codec == AV_CODEC_ID_VP9) return avcodec_find_decoder_by_name("libvpx-vp9");
+  return codec == AV_CODEC_ID_VP8 ? avcodec_find_decoder_by_name("libvpx") : nullptr;
+}
+
+}  // namespace
+
+VideoReader::VideoReader(const InputSettings& input, ReaderSettings settings)
+    : settings_(std::move(settings)),
+      demuxer_(std::make_unique<Demuxer>(input, settings_.stop)),
+      times_(time_base(), demuxer_->frame_rate()) {
+  open_decoder();
+}
+
+void VideoReader::open_decoder() {
+  const AVStream& stream = demuxer_->video();
+  if (!settings_.on_other_packet)
+    demuxer_->keep_only([&](const AVStream& other) { return &other == &stream; });
+  const AVCodecID id = stream.codecpar->codec_id;
+  const AVCodec* with_alpha = alpha_decoder(stream);
+  const AVCodec* codec = with_alpha != nullptr ? with_alpha : avcodec_find_decoder(id);
+  if (codec == nullptr) {
+    throw Error(fmt::format("{}: this FFmpeg has no decoder for {}", demuxer_->name(), avcodec_get_name(id)));
+  }
+  decoder_.reset(allocated(avcodec_alloc_context3(codec)));
+  check(avcodec_parameters_to_context(decoder_.get(), stream.codecpar), demuxer_->name());
+  decoder_->pkt_timebase = stream.time_base;
+  decoder_->thread_count = demuxer_->is_still_picture() ? 1 : settings_.threads;
+  if (settings_.low_delay) decoder_->thread_type = FF_THREAD_SLICE;
+  decoder_->flags |= AV_CODEC_FLAG_UNALIGNED;  // Or a crop at the left edge is rounded down.
+  if (settings_.codec_device != nullptr && with_alpha == nullptr && nvdec_decodes(id)) {
+    decoder_->hw_device_ctx = allocated(av_buffer_ref(settings_.codec_device));
+    decoder_->get_format = prefer_gpu;
+    decoder_->extra_hw_frames = settings_.frames_held;
+  }
+  check(avcodec_open2(decoder_.get(), codec, nullptr), demuxer_->name());
+}
+
+Flaws VideoReader::flaws() const {
+  return {damaged_ || demuxer_->met_damage(), times_.repaired() || demuxer_->clock_was_reset()};
+}
+
+const AVFrame* VideoReader::peek() {
+  if (!peeked_) peeked_ = decode();
+  return peeked_.get();
+}
+
+FramePtr VideoReader::read() { return peeked_ ? std::move(peeked_) : decode(); }
+
+FramePtr VideoReader::decode() {
+  FramePtr frame = make_frame();
+  while (true) {
+    const int status = avcodec_receive_frame(decoder_.get(), frame.get());
+    if (status == AVERROR_EOF || (status == AVERROR(EAGAIN) && drained_)) return nullptr;
+    if (status == AVERROR(EAGAIN)) {
+      send_packet();
+    } else if (status < 0) {
+      note_failure(status);
+    } else if (frame->best_effort_timestamp == AV_NOPTS_VALUE ||
+               frame->best_effort_timestamp >= first_clean_ticks_) {
+      break;
+    }
+  }
+  check_frame_size(frame->width, frame->height, demuxer_->name());
+  damaged_ |= frame->decode_error_flags != 0 || (frame->flags & AV_FRAME_FLAG_CORRUPT) != 0;
+  const AVRational container_aspect = demuxer_->video().sample_aspect_ratio;
+  if (container_aspect.num > 0) frame->sample_aspect_ratio = container_aspect;
+  // What failed before the first clean frame after a seek only lacked its references.
+  if (first_clean_ticks_ != INT64_MIN && frame->best_effort_timestamp == first_clean_ticks_)
+    damaged_ = damaged_before_seek_;
+  times_.apply(*frame);
+  complete_colour_tags(*frame);
+  return frame;
+}
+
+void VideoReader::send_packet() {
+  started_ = true;
+  while (PacketPtr packet = demuxer_->read()) {
+    if (packet->stream_index != demuxer_->video().index) {
+      if (settings_.on_other_packet) settings_.on_other_packet(std::move(packet));
+      continue;
+    }
+    // An empty packet would end the stream. Containers use one to repeat a frame.
+    if (packet->size == 0 || (awaits_keyframe_ && (packet->flags & AV_PKT_FLAG_KEY) == 0)) continue;
+    if (std::exchange(awaits_keyframe_, false)) first_clean_ticks_ = packet->pts;
+    damaged_ |= (packet->flags & AV_PKT_FLAG_CORRUPT) != 0 && !demuxer_->clock_may_jump();
+    note_failure(avcodec_send_packet(decoder_.get(), packet.get()));
+    return;
+  }
+  drained_ = true;
+  note_failure(avcodec_send_packet(decoder_.get(), nullptr));
+}
+
+void VideoReader::note_failure(int status) {
+  // Running out of memory or losing the GPU is no fault of the file, and skipping frames would hide it.
+  if (status == AVERROR(ENOMEM) || (status == AVERROR_EXTERNAL && decoder_->hw_frames_ctx != nullptr)) {
+    check(status, "decoding " + demuxer_->name());
+  }
+  damaged_ |= status < 0 && status != AVERROR_EOF;
+}
+
+void VideoReader::seek(std::int64_t ticks) {
+  const std::int64_t start = demuxer_->video().start_time;
+  const std::int64_t second = av_rescale_q(1, {1, 1}, time_base()) + 1;
+  // Containers land late, or on a frame from which the decoder needs a while to recover. So try, and look.
+  for (std::int64_t margin = 0; start != AV_NOPTS_VALUE && ticks - margin > start;
+       margin = margin * 3 + second) {
+    if (!demuxer_->seek(ticks - margin)) break;
+    restart();
+    awaits_keyframe_ = true;
+    const AVFrame* first = peek();
+    if (first != nullptr && first->best_effort_timestamp != AV_NOPTS_VALUE && first->pts <= ticks) return;
+  }
+  if (!started_) return;
+  demuxer_ = std::make_unique<Demuxer>(demuxer_->settings(), settings_.stop);
+  restart();
+  open_decoder();
+}
+
+void VideoReader::restart() {
+  peeked_.reset();
+  damaged_before_seek_ = damaged_;
+  avcodec_flush_buffers(decoder_.get());
+  times_.restart();
+  drained_ = awaits_keyframe_ = false;
+  first_clean_ticks_ = INT64_MIN;
+}
+
+}  // namespace lcdfx::media
