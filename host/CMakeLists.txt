@@ -14,6 +14,7 @@ if(LCDFX_HAS_CUDA)
 endif()
 
 lcdfx_add_layer(media media PkgConfig::FFMPEG)
+lcdfx_add_layer(depth depth lcdfx_media)
 
 # All the layers, for the program and the tests.
 get_property(layers GLOBAL PROPERTY LCDFX_LAYERS)

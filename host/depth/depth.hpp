@@ -23,6 +23,10 @@ struct VideoFacts {
   int cores = 1;
   /// The GPU that the job renders on, if any.
   std::optional<int> gpu;
+  /// How long the input says that it is. Unset for a still picture or a stream.
+  std::optional<double> stated_seconds;
+  /// Its first upright frame, in either memory. Borrowed while the source is opened.
+  const AVFrame* first_picture = nullptr;
 };
 
 /// One frame of the video.
@@ -67,6 +71,8 @@ struct Needs {
   std::optional<int> video_track;
   /// Segments would not pay, because the source already keeps every core busy.
   bool one_job = false;
+  /// The depth can be read only once, as from a pipe, so there can be no segments.
+  bool one_cursor = false;
 };
 
 /// An opened source. It outlives its cursors, which may be opened and used on several threads at once.
