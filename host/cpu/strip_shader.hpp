@@ -102,7 +102,7 @@ class StripShader {
 
   void load_source(const Frame& source, int channel, int y, float* words) const {
     const int left = std::min(strip_.left, (source.width - 1) & ~1);
-    const int count = std::min(strip_.width, source.width - left);
+    const int count = std::min(strip_.left + strip_.width, source.width) - left;
     load_words(source, channel, y, left, count, words);
     std::fill(words + std::max(0, count - (strip_.left - left)), words + strip_.width, words[count - 1]);
   }
