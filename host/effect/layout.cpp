@@ -54,6 +54,8 @@ Layout::Layout(const LayoutRequest& request, const MaskTile& tile)
     }
   }
   largest_mask_value_ = *std::max_element(mask_.begin(), mask_.end());
+  // Rounding must not lift a mask over 1, because white cells would then be softened.
+  if (largest_mask_value_ < 1.0001F) largest_mask_value_ = std::min(largest_mask_value_, 1.0F);
   mask_line_of_row_ = std::move(drawn.line_of_row);
   mask_line_of_row_.resize(request.frame.height + kTableMargin, mask_line_of_row_.back());
 }
