@@ -118,9 +118,11 @@ Rgb automatic_boost(const DrawnMask& mask, Size chroma_block) {
   const int rounds = chroma_block == Size{1, 1} ? 1 : 12;
   Rgb boost = splat(1);
   for (int round = 0; round < rounds; ++round) {
-    boost = boost * per_channel(mean_light(mask, boost, chroma_block), [](float light) {
-              return light > 1e-6F ? std::pow(light, -1 / kGamma) : 1.0F;
-            });
+    const Rgb factor = per_channel(mean_light(mask, boost, chroma_block), [](float light) {
+      return light > 1e-6F ? std::pow(light, -1 / kGamma) : 1.0F;
+    });
+    boost = boost * factor;
+    if (brightest(per_channel(factor, [](float f) { return std::abs(f - 1); })) < 1e-4F) break;
   }
   return boost;
 }

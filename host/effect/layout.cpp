@@ -5,14 +5,13 @@
 namespace lcdfx::effect {
 namespace {
 
-/// Below this size, subpixels are narrower than a chroma sample and lose most of their colour.
-constexpr double kSmallestColouredCell = 6;
+/// Only in cells that are multiples of 6 does each stripe have chroma samples to itself.
+bool straddles_chroma(Pitch pitch) { return pitch.pixels % (6 * pitch.cells) != 0; }
 
 Rgb boost_for(const LayoutRequest& request, const DrawnMask& mask) {
   if (request.boost) return splat(to_float(*request.boost));
-  const bool small =
-      std::min(request.pitch_x.cell_pixels(), request.pitch_y.cell_pixels()) < kSmallestColouredCell;
-  return automatic_boost(mask, small ? request.chroma_block : Size{1, 1});
+  const bool straddles = straddles_chroma(request.pitch_x) || straddles_chroma(request.pitch_y);
+  return automatic_boost(mask, straddles ? request.chroma_block : Size{1, 1});
 }
 
 }  // namespace
