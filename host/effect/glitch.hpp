@@ -10,7 +10,7 @@ struct GlitchPlan {
   bool on;
   /// Cells are this many times their usual size.
   int cell_scale;
-  /// Changes several times within a burst. Resolution and colour hold through it, so it is one flash.
+  /// Changes within a burst, while resolution and colour hold through it.
   std::uint32_t slip_key;
   float slipping_share;
   /// Shares of the panel's width.

@@ -79,7 +79,7 @@ struct Glitch {
   bool on = false;
   /// 0 to 1.
   double amount = 0.5;
-  /// At most 2, which keeps the picture under three flashes a second.
+  /// At most 2. No setting makes more than three flashes a second.
   double per_second = 0.6;
   double length_seconds = 0.35;
 
