@@ -63,8 +63,9 @@ double node_overexposure(const Cells& cells, Size nodes, int x, int y, double ga
   const std::vector<int> rows = picks(y, nodes.height, cells.size().height);
   double sum = 0;
   for (const int row : rows) {
-    for (const int column : columns)
+    for (const int column : columns) {
       sum += std::clamp(grey(cells.at(column, row).value) * gain - 0.9, 0.0, 4.0);
+    }
   }
   return sum / static_cast<double>(rows.size() * columns.size());
 }
@@ -164,8 +165,9 @@ std::optional<Burst> burst_at(const Look& look, double seconds) {
 Cells toned(const Toning& toning, const Cells& cells) {
   const Look& look = toning.look;
   std::optional<Grid<double>> glow;
-  if (toning.gain && look.night_vision.halo > 0)
+  if (toning.gain && look.night_vision.halo > 0) {
     glow = glow_of(cells, toning.shot.source.size(), *toning.gain);
+  }
   return {cells.size(), [&](int x, int y) {
             Judged<Colour> cell =
                 toning.burst ? after_slip(toning, *toning.burst, cells, x, y) : cells.at(x, y);
