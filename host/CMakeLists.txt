@@ -16,6 +16,8 @@ endif()
 lcdfx_add_layer(media media PkgConfig::FFMPEG)
 lcdfx_add_layer(depth depth lcdfx_media)
 
+lcdfx_add_layer(pipeline pipeline lcdfx_depth lcdfx_cpu $<TARGET_NAME_IF_EXISTS:lcdfx_cuda>)
+
 # All the layers, for the program and the tests.
 get_property(layers GLOBAL PROPERTY LCDFX_LAYERS)
 add_library(lcdfx_static STATIC)

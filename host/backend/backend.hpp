@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstdint>
+#include <functional>
 #include <memory>
 #include <string>
 
@@ -28,6 +29,13 @@ class Renderer {
   /// Blocks until the frame's target is complete. May run on another thread than `submit`.
   virtual void wait(Ticket ticket) = 0;
 
+  /// Copies within the processor's own memory, in order with the frames. The yardstick for drawing one.
+  virtual void copy_local(std::uint8_t* to, const std::uint8_t* from, std::size_t bytes) = 0;
+
+  /// The processor's time for the copies and frames that `work` submits, all in its own memory. Their
+  /// tickets need no waiting for.
+  virtual double time_seconds(const std::function<void()>& work) = 0;
+
   /// A new reference to an FFmpeg device whose codecs work in this renderer's order. Null on the CPU.
   virtual AVBufferRef* open_codec_device() { return nullptr; }
 };
@@ -52,6 +60,7 @@ class Backend {
 
   /// How much of the GPU's memory has come into use since the back end was opened.
   [[nodiscard]] virtual std::int64_t gpu_bytes_in_use() const { return 0; }
+  [[nodiscard]] virtual std::int64_t gpu_bytes_free() const { return 0; }
 };
 
 }  // namespace lcdfx

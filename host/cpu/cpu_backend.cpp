@@ -1,6 +1,7 @@
 #include "cpu/cpu_backend.hpp"
 
 #include <atomic>
+#include <chrono>
 
 #include "cpu/loops.hpp"
 #include "cpu/thread_pool.hpp"
@@ -26,6 +27,16 @@ class CpuRenderer final : public Renderer {
   }
 
   void wait(Ticket /*ticket*/) override {}
+
+  void copy_local(std::uint8_t* to, const std::uint8_t* from, std::size_t bytes) override {
+    std::memcpy(to, from, bytes);
+  }
+
+  double time_seconds(const std::function<void()>& work) override {
+    const auto start = std::chrono::steady_clock::now();
+    work();
+    return std::chrono::duration<double>(std::chrono::steady_clock::now() - start).count();
+  }
 
  private:
   struct Scratch {

@@ -71,6 +71,4 @@ FramePtr FilterGraph::pull() {
   return frame;
 }
 
-void FilterGraph::set_frame_samples(int samples) { av_buffersink_set_frame_size(sink_, samples); }
-
 }  // namespace lcdfx::media

@@ -20,9 +20,6 @@ class FilterGraph {
   /// Null when more must be pushed. Times are in the input's time base.
   FramePtr pull();
 
-  /// Makes each frame of sound this long, as most encoders need.
-  void set_frame_samples(int samples);
-
  private:
   std::unique_ptr<AVFilterGraph, FreeByAddress<avfilter_graph_free>> graph_;
   AVFilterContext* source_ = nullptr;

@@ -2,38 +2,13 @@
 
 #include <fmt/core.h>
 
-#include <algorithm>
-#include <array>
 #include <utility>
 
+#include "media/gpu_decoding.hpp"
 #include "media/pixel_formats.hpp"
 
 namespace lcdfx::media {
 namespace {
-
-/// NVDEC gives other layouts back as 4:2:0, and FFmpeg misplaces the chroma of an odd-sized surface.
-bool suits_nvdec(AVPixelFormat format, int width, int height) {
-  const std::optional<PixelFormat> layout = native_format(format);
-  return layout && !layout->rgb && !layout->alpha && layout->chroma_shift_x == layout->chroma_shift_y &&
-         width % 2 == 0 && height % 2 == 0;
-}
-
-/// FFmpeg asks again without CUDA when the GPU refuses the stream.
-AVPixelFormat prefer_gpu(AVCodecContext* decoder, const AVPixelFormat* offered) {
-  const bool suits = suits_nvdec(decoder->sw_pix_fmt, decoder->width, decoder->height);
-  for (; *offered != AV_PIX_FMT_NONE; ++offered) {
-    const bool in_software = (av_pix_fmt_desc_get(*offered)->flags & AV_PIX_FMT_FLAG_HWACCEL) == 0;
-    if (in_software || (*offered == AV_PIX_FMT_CUDA && suits)) break;
-  }
-  return *offered;
-}
-
-bool nvdec_decodes(AVCodecID codec) {
-  // AV1 stays with dav1d: FFmpeg's own decoder has no software to fall back on where the GPU lacks it.
-  constexpr std::array kCodecs{AV_CODEC_ID_H264, AV_CODEC_ID_HEVC,       AV_CODEC_ID_VP9,
-                               AV_CODEC_ID_VP8,  AV_CODEC_ID_MPEG2VIDEO, AV_CODEC_ID_VC1};
-  return std::find(kCodecs.begin(), kCodecs.end(), codec) != kCodecs.end();
-}
 
 /// Only libvpx reads the second picture in which WebM keeps transparency.
 const AVCodec* alpha_decoder(const AVStream& stream) {
@@ -69,11 +44,9 @@ void VideoReader::open_decoder() {
   decoder_->thread_count = demuxer_->is_still_picture() ? 1 : settings_.threads;
   if (settings_.low_delay) decoder_->thread_type = FF_THREAD_SLICE;
   decoder_->flags |= AV_CODEC_FLAG_UNALIGNED;  // Or a crop at the left edge is rounded down.
-  if (settings_.codec_device != nullptr && with_alpha == nullptr && nvdec_decodes(id)) {
-    decoder_->hw_device_ctx = allocated(av_buffer_ref(settings_.codec_device));
-    decoder_->get_format = prefer_gpu;
-    decoder_->extra_hw_frames = settings_.frames_held;
-  }
+  decoder_->extra_hw_frames = settings_.frames_held;
+  if (settings_.codec_device != nullptr && with_alpha == nullptr)
+    offer_gpu(*decoder_, *settings_.codec_device);
   check(avcodec_open2(decoder_.get(), codec, nullptr), demuxer_->name());
 }
 

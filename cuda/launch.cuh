@@ -1,0 +1,54 @@
+#pragma once
+
+#include "cuda/resources.hpp"
+#include "effect/samples.hpp"
+
+namespace lcdfx::cuda {
+
+inline unsigned blocks_for(int count, int per_block) { return (count + per_block - 1) / per_block; }
+
+/// Four samples, which one instruction loads or stores when they are aligned.
+template <class Sample>
+struct alignas(4 * sizeof(Sample)) FourSamples {
+  Sample values[4];
+};
+
+/// Whether every row of the frame starts on a multiple of four samples.
+inline bool has_aligned_rows(const Frame& frame) {
+  std::uintptr_t bits = 0;
+  for (int plane = 0; plane < 4; ++plane) {
+    if (effect::plane_extent(frame, plane).rows > 0)
+      bits |= reinterpret_cast<std::uintptr_t>(frame.planes[plane]) | frame.stride_bytes[plane];
+  }
+  return bits % (4 * effect::sample_bytes(frame.format)) == 0;
+}
+
+/// Lets the next kernel start while this one runs. That one must call await_previous_kernel.
+__device__ __forceinline__ void release_next_kernel() {
+#if __CUDA_ARCH__ >= 900
+  cudaTriggerProgrammaticLaunchCompletion();
+#endif
+}
+
+/// Waits until what the kernel before wrote can be read.
+__device__ __forceinline__ void await_previous_kernel() {
+#if __CUDA_ARCH__ >= 900
+  cudaGridDependencySynchronize();
+#endif
+}
+
+enum class Start { kAfterPrevious, kBesidePrevious };
+
+/// Starting a kernel takes as long as a third of a 4K frame's work. From Hopper on, it can overlap.
+template <auto kKernel, class... Arguments>
+void launch(Start start, dim3 grid, dim3 block, cudaStream_t stream, const Arguments&... arguments) {
+  // By the code that was loaded, not by the GPU: older code that a new GPU runs does not wait.
+  cudaFuncAttributes code{};
+  if (start == Start::kBesidePrevious) check(cudaFuncGetAttributes(&code, kKernel), "loading a kernel");
+  cudaLaunchAttribute overlap{cudaLaunchAttributeProgrammaticStreamSerialization};
+  overlap.val.programmaticStreamSerializationAllowed = 1;
+  const cudaLaunchConfig_t config{grid, block, 0, stream, &overlap, code.ptxVersion >= 90 ? 1U : 0U};
+  check(cudaLaunchKernelEx(&config, kKernel, arguments...), "starting a kernel");
+}
+
+}  // namespace lcdfx::cuda

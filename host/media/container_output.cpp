@@ -1,0 +1,205 @@
+#include <algorithm>
+#include <mutex>
+
+#include "media/other_tracks.hpp"
+#include "media/output_file.hpp"
+#include "media/staging.hpp"
+
+namespace lcdfx::media {
+namespace {
+
+struct FreeFormat {
+  void operator()(AVFormatContext* format) const { avformat_free_context(format); }
+};
+
+template <class Metadata>
+void attach(AVStream& stream, AVPacketSideDataType type, const std::optional<Metadata>& metadata) {
+  if (metadata)
+    set_side_data(stream, type, {reinterpret_cast<const std::uint8_t*>(&*metadata), sizeof(Metadata)});
+}
+
+Dictionary muxer_options(const Destination& destination) {
+  if (!destination.is_quicktime_like()) return {};
+  // An index at the front lets a browser start at once. A pipe cannot go back to write one.
+  const bool file = destination.location == Location::kFile;
+  return {{"movflags", file ? "+faststart" : "+frag_keyframe+delay_moov+default_base_moof"}};
+}
+
+/// A video container, with the input's other tracks beside the video.
+class ContainerOutput final : public Output {
+ public:
+  explicit ContainerOutput(const OutputRequest& request)
+      : settings_(request.settings),
+        destination_(request.destination),
+        span_(request.span),
+        video_time_base_(request.format.time_base) {
+    AVFormatContext* format = nullptr;
+    check(avformat_alloc_output_context2(&format, destination_.container, nullptr, nullptr),
+          destination_.name);
+    format_.reset(format);
+    add_video(request);
+    tracks_ = add_other_tracks(*format_, request);
+    last_dts_.assign(format_->nb_streams, INT64_MIN);
+    if (!tracks_.empty() && request.input->is_repeatable()) open_second_reader(*request.input);
+    open_file(request);
+    format_->strict_std_compliance = FF_COMPLIANCE_UNOFFICIAL;  // For YUV4MPEG of more than 8 bits.
+    // A silent track would otherwise hold back ten seconds of video.
+    format_->max_interleave_delta = request.low_delay ? 1 : AV_TIME_BASE;
+    format_->flush_packets = destination_.location == Location::kFile ? 0 : 1;
+    check(open_with(muxer_options(destination_), "",
+                    [&](AVDictionary** options) { return avformat_write_header(format, options); }),
+          destination_.name);
+  }
+
+  void write_video(PacketPtr packet) override {
+    const std::lock_guard lock(mutex_);
+    video_end_us_ = std::max(video_end_us_,
+                             av_rescale_q(packet->pts + packet->duration, video_time_base_, kMicroseconds));
+    read_others_until(span_.begin_us + av_rescale_q(packet->dts, video_time_base_, kMicroseconds));
+    write(std::move(packet), video_time_base_, *format_->streams[0]);
+  }
+
+  void write_other(PacketPtr packet) override {
+    const std::lock_guard lock(mutex_);
+    carry(std::move(packet));
+  }
+
+  Result finish(bool whole) override {
+    const std::lock_guard lock(mutex_);
+    if (!whole) span_.end_us = std::min(span_.end_us, span_.begin_us + video_end_us_);
+    // Tracks are not stored in perfect step, so one may still have packets when another is past the end.
+    constexpr std::int64_t kStraggleUs = 5'000'000;
+    read_others_until(std::min(span_.end_us, INT64_MAX - kStraggleUs) + kStraggleUs);
+    for (const OtherTrack& track : tracks_) {
+      if (track.converter) convert(track, nullptr);
+    }
+    check(av_write_trailer(format_.get()), destination_.name);
+    const std::int64_t bytes = file_ ? file_->close() : 0;
+    if (!staging_) return {destination_.name, bytes};
+    return {publish_or_set_beside(staged_path(), settings_.path, whole && settings_.overwrite,
+                                  whole ? "new" : "partial"),
+            bytes};
+  }
+
+ private:
+  void add_video(const OutputRequest& request) {
+    AVStream& video = *allocated(avformat_new_stream(format_.get(), nullptr));
+    check(avcodec_parameters_copy(video.codecpar, request.video), destination_.name);
+    // Apple's players take HEVC only under this tag.
+    if (video.codecpar->codec_id == AV_CODEC_ID_HEVC && destination_.is_quicktime_like()) {
+      video.codecpar->codec_tag = MKTAG('h', 'v', 'c', '1');
+    }
+    const bool counts_frames = destination_.format == "yuv4mpegpipe" || destination_.format == "avi";
+    video.time_base = counts_frames ? av_inv_q(request.format.frame_rate) : video_time_base_;
+    video.avg_frame_rate = request.format.frame_rate;
+    video.sample_aspect_ratio = request.format.pixel_aspect;
+    attach(video, AV_PKT_DATA_MASTERING_DISPLAY_METADATA, request.format.mastering);
+    attach(video, AV_PKT_DATA_CONTENT_LIGHT_LEVEL, request.format.light_level);
+    copy_tags_and_chapters(*format_, video, request);
+  }
+
+  /// The other tracks get a reader of their own, so that they pass once and uncut however the video is split.
+  void open_second_reader(const Demuxer& input) {
+    constexpr std::int64_t kLongestSubtitleUs = 30'000'000;
+    second_reader_.emplace(input.settings());
+    const std::int64_t from_us = span_.begin_us - kLongestSubtitleUs;
+    if (from_us > input.origin_us() && !input.clock_may_jump()) {
+      std::ignore = second_reader_->seek(av_rescale_q(from_us, kMicroseconds, input.video().time_base));
+    }
+    second_reader_->keep_only([&](const AVStream& stream) { return track_of(stream.index) != nullptr; });
+  }
+
+  void open_file(const OutputRequest& request) {
+    if (destination_.location == Location::kFile) {
+      staging_.emplace(settings_.path);
+      request.on_temporary_path(staging_->path());
+    }
+    if ((destination_.container->flags & AVFMT_NOFILE) == 0) {
+      file_.emplace(staging_ ? staged_path() : settings_.path, destination_.location, destination_.name);
+      format_->pb = file_->context();
+    }
+    format_->url = allocated(av_strdup((file_ ? file_->url() : settings_.path).c_str()));
+  }
+
+  [[nodiscard]] std::string staged_path() const { return staging_.value().path() / "unfinished"; }
+
+  [[nodiscard]] const OtherTrack* track_of(int input_index) const {
+    const auto found = std::find_if(tracks_.begin(), tracks_.end(), [&](const OtherTrack& track) {
+      return track.input_index == input_index;
+    });
+    return found != tracks_.end() ? &*found : nullptr;
+  }
+
+  void read_others_until(std::int64_t time_us) {
+    while (second_reader_ && (waiting_ || (waiting_ = second_reader_->read()))) {
+      const AVStream& stream = *second_reader_->format().streams[waiting_->stream_index];
+      if (waiting_->dts != AV_NOPTS_VALUE &&
+          av_compare_ts(waiting_->dts, stream.time_base, time_us, kMicroseconds) > 0)
+        return;
+      carry(std::move(waiting_));
+    }
+    second_reader_.reset();
+  }
+
+  void carry(PacketPtr packet) {
+    const OtherTrack* track = track_of(packet->stream_index);
+    if (track == nullptr) return;
+    if ((track->stream->disposition & AV_DISPOSITION_ATTACHED_PIC) != 0) {
+      packet->pts = packet->dts = 0;
+      return write(std::move(packet), track->input_time_base, *track->stream);
+    }
+    if (packet->pts == AV_NOPTS_VALUE) packet->pts = packet->dts;
+    if (packet->pts != AV_NOPTS_VALUE) {
+      if (av_compare_ts(packet->pts, track->input_time_base, span_.end_us, kMicroseconds) >= 0) return;
+      packet->dts = packet->pts -= av_rescale_q(span_.begin_us, kMicroseconds, track->input_time_base);
+      if (span_.cuts_start && packet->pts < 0 && packet->pts + packet->duration <= 0) return;
+      if (packet->pts < 0 && track->stream->codecpar->codec_type == AVMEDIA_TYPE_SUBTITLE) {
+        packet->duration = std::max<std::int64_t>(0, packet->duration + packet->pts);
+        packet->pts = packet->dts = 0;
+      }
+    }
+    if (track->converter) return convert(*track, packet.get());
+    write(std::move(packet), track->input_time_base, *track->stream);
+  }
+
+  void convert(const OtherTrack& track, const AVPacket* packet) {
+    track.converter->convert(packet, [&](PacketPtr converted) {
+      write(std::move(converted), track.converter->encoder().time_base, *track.stream);
+    });
+  }
+
+  void write(PacketPtr packet, AVRational time_base, const AVStream& stream) {
+    av_packet_rescale_ts(packet.get(), time_base, stream.time_base);
+    packet->stream_index = stream.index;
+    packet->pos = -1;
+    // Decoding times can touch where segments meet, where a clock was reset, or on a coarser clock.
+    std::int64_t& last_dts = last_dts_[stream.index];
+    if (packet->dts != AV_NOPTS_VALUE) {
+      last_dts = packet->dts = std::max(packet->dts, last_dts + 1);
+      packet->pts = std::max(packet->pts, packet->dts);
+    }
+    check(av_interleaved_write_frame(format_.get(), packet.get()), destination_.name);
+  }
+
+  OutputSettings settings_;
+  Destination destination_;
+  Span span_;
+  AVRational video_time_base_;
+  std::mutex mutex_;
+  std::optional<StagingFolder> staging_;
+  std::optional<OutputFile> file_;
+  std::unique_ptr<AVFormatContext, FreeFormat> format_;
+  std::vector<OtherTrack> tracks_;
+  std::vector<std::int64_t> last_dts_;
+  std::int64_t video_end_us_ = 0;
+  std::optional<Demuxer> second_reader_;
+  PacketPtr waiting_;
+};
+
+}  // namespace
+
+std::unique_ptr<Output> open_container(const OutputRequest& request) {
+  return std::make_unique<ContainerOutput>(request);
+}
+
+}  // namespace lcdfx::media

@@ -1,0 +1,153 @@
+#include "media/encoder.hpp"
+
+extern "C" {
+#include <libavutil/hwcontext.h>
+}
+
+#include <fmt/core.h>
+
+#include "media/pixel_formats.hpp"
+#include "media/versions.hpp"
+
+namespace lcdfx::media {
+namespace {
+
+/// A palette for each frame keeps memory flat. Dither would blur the subpixels.
+constexpr const char* kPaletteChain =
+    "split[frame][copy];[copy]palettegen=stats_mode=single[palette];[frame][palette]paletteuse=new=1:dither="
+    "none";
+
+void prepend(Dictionary& options, const std::string& key, const std::string& parameters) {
+  std::string& value = options[key];
+  value = value.empty() ? parameters : parameters + ":" + value;
+}
+
+std::string x265_hdr_parameters(const VideoFormat& format) {
+  std::string parameters;
+  if (format.mastering && format.mastering->has_primaries != 0 && format.mastering->has_luminance != 0) {
+    const AVMasteringDisplayMetadata& display = *format.mastering;
+    const auto pair = [](AVRational first, AVRational second, double unit) {
+      return fmt::format("({:.0f},{:.0f})", av_q2d(first) * unit, av_q2d(second) * unit);
+    };
+    const auto primary = [&](int i) {
+      return pair(display.display_primaries[i][0], display.display_primaries[i][1], 50000);
+    };
+    parameters += fmt::format(":master-display=G{}B{}R{}WP{}L{}", primary(1), primary(2), primary(0),
+                              pair(display.white_point[0], display.white_point[1], 50000),
+                              pair(display.max_luminance, display.min_luminance, 10000));
+  }
+  if (format.light_level)
+    parameters += fmt::format(":max-cll={},{}", format.light_level->MaxCLL, format.light_level->MaxFALL);
+  return parameters;
+}
+
+/// What an encoder needs however it is tuned: to stay quiet, keep to its cores, and write headers that
+/// suit every segment.
+Dictionary with_essentials(const EncoderSpec& spec) {
+  Dictionary options = spec.options;
+  const std::string_view name = spec.codec->name;
+  // Without force-cfr, x264 states the clock's rate as the frame rate. Each frame keeps its time either way.
+  if (name.starts_with("libx264")) prepend(options, "x264-params", "stitchable=1:force-cfr=1");
+  if (name == "libx265") {
+    prepend(options, "x265-params",
+            fmt::format("log-level=none:info=0:pools={}{}", spec.threads, x265_hdr_parameters(spec.format)));
+  }
+  if (name == "libsvtav1") setenv("SVT_LOG", "0", 0);  // Its only switch.
+  return options;
+}
+
+}  // namespace
+
+VideoFormat EncoderSpec::drawn_format() const {
+  VideoFormat drawn = format;
+  drawn.pixel_format =
+      format.pixel_format == AV_PIX_FMT_PAL8 ? AV_PIX_FMT_RGB32 : nearest_native(format.pixel_format);
+  if (native_format(drawn.pixel_format).value().rgb) {
+    drawn.matrix = AVCOL_SPC_RGB;
+    drawn.range = AVCOL_RANGE_JPEG;
+  }
+  return drawn;
+}
+
+BufferPtr make_gpu_frames(const EncoderSpec& spec, AVBufferRef& codec_device) {
+  BufferPtr frames(allocated(av_hwframe_ctx_alloc(&codec_device)));
+  auto& pool = *reinterpret_cast<AVHWFramesContext*>(frames->data);
+  pool.format = AV_PIX_FMT_CUDA;
+  pool.sw_format = spec.format.pixel_format;
+  pool.width = spec.format.size.width;
+  pool.height = spec.format.size.height;
+  check(av_hwframe_ctx_init(frames.get()), "making frames on the GPU");
+  return frames;
+}
+
+Encoder::Encoder(const EncoderSpec& spec, AVBufferRef* gpu_frames)
+    : subject_(std::string("the encoder ") + spec.codec->name),
+      icc_profile_(spec.format.icc_profile),
+      context_(allocated(avcodec_alloc_context3(spec.codec))) {
+  const VideoFormat& format = spec.format;
+  AVCodecContext& context = *context_;
+  context.width = format.size.width;
+  context.height = format.size.height;
+  context.sample_aspect_ratio = format.pixel_aspect;
+  context.pix_fmt = spec.gpu_frames ? AV_PIX_FMT_CUDA : format.pixel_format;
+  if (spec.gpu_frames) context.hw_frames_ctx = allocated(av_buffer_ref(gpu_frames));
+  context.colorspace = format.matrix;
+  context.color_range = format.range;
+  context.color_primaries = format.primaries;
+  context.color_trc = format.transfer;
+  if (av_pix_fmt_desc_get(format.pixel_format)->log2_chroma_w > 0)
+    context.chroma_sample_location = AVCHROMA_LOC_CENTER;
+  context.field_order = AV_FIELD_PROGRESSIVE;
+  context.time_base = format.time_base;
+  context.framerate = format.frame_rate;
+  context.thread_count = spec.threads;
+  if (spec.global_header) context.flags |= AV_CODEC_FLAG_GLOBAL_HEADER;
+  check(open_with(with_essentials(spec), spec.users_options ? "--encoder-options" : "",
+                  [&](AVDictionary** options) { return avcodec_open2(&context, spec.codec, options); }),
+        subject_);
+  if (!native_format(format.pixel_format) && format.pixel_format != AV_PIX_FMT_PAL8) {
+    converter_.emplace(Conformance{.size = format.size, .format = format.pixel_format}, format.time_base);
+  }
+}
+
+void Encoder::encode(FramePtr frame, const PacketHandler& on_packet) {
+  const bool finishes = !frame;
+  if (frame) {
+    last_pts_ = frame->pts = std::max(frame->pts, last_pts_ + 1);
+    durations_[frame->pts] = duration_of(*frame);
+    if (context_->pix_fmt == AV_PIX_FMT_PAL8 && !palette_maker_)
+      palette_maker_.emplace(*frame, context_->time_base, kPaletteChain);
+  }
+  if (palette_maker_) {
+    palette_maker_->push(frame.get());
+    while (FramePtr indexed = palette_maker_->pull()) send(std::move(indexed), on_packet);
+  } else if (converter_) {
+    converter_->push(std::move(frame));
+    while (FramePtr converted = converter_->pull()) send(std::move(converted), on_packet);
+  } else if (frame) {
+    send(std::move(frame), on_packet);
+  }
+  if (finishes) send(nullptr, on_packet);
+}
+
+void Encoder::send(FramePtr frame, const PacketHandler& on_packet) {
+  if (frame) frame->quality = context_->global_quality;
+  if (frame && !icc_profile_.empty()) {
+    AVFrameSideData* profile =
+        allocated(av_frame_new_side_data(frame.get(), AV_FRAME_DATA_ICC_PROFILE, icc_profile_.size()));
+    std::copy(icc_profile_.begin(), icc_profile_.end(), profile->data);
+  }
+  check(avcodec_send_frame(context_.get(), frame.get()), subject_);
+  frame.reset();
+  while (true) {
+    PacketPtr packet = make_packet();
+    const int status = avcodec_receive_packet(context_.get(), packet.get());
+    if (status == AVERROR(EAGAIN) || status == AVERROR_EOF) return;
+    check(status, subject_);
+    if (const auto known = durations_.extract(packet->pts)) packet->duration = known.mapped();
+    if (packet->dts == AV_NOPTS_VALUE) packet->dts = packet->pts;
+    if (packet->size > 0) on_packet(std::move(packet));
+  }
+}
+
+}  // namespace lcdfx::media

@@ -1,0 +1,19 @@
+#pragma once
+
+#include "media/encoder.hpp"
+
+namespace lcdfx::media {
+
+/// What an encoder is tuned for.
+struct EncodingAim {
+  Quality quality = Quality::kNormal;
+  /// A still mask over large cells covers the picture, so a search for motion finds little.
+  bool masked = false;
+  /// Each frame must come out before the next goes in.
+  bool low_delay = false;
+};
+
+/// lcdfx's own options for an encoder. docs/performance.md has the measurements behind them.
+Dictionary tuned_options(const EncoderSpec& spec, const EncodingAim& aim);
+
+}  // namespace lcdfx::media

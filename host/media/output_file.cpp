@@ -1,0 +1,27 @@
+#include "media/output_file.hpp"
+
+namespace lcdfx::media {
+
+OutputFile::OutputFile(const std::string& path, Location location, std::string name)
+    : name_(std::move(name)), url_(location == Location::kUrl ? path : "file:" + path) {
+  if (location == Location::kPipe || location == Location::kDevice) {
+    direct_ = std::make_unique<DescriptorIo>(path, DescriptorIo::Direction::kWrite, nullptr);
+    return;
+  }
+  AVIOContext* opened = nullptr;
+  check(avio_open(&opened, url_.c_str(), AVIO_FLAG_WRITE), name_);
+  owned_.reset(opened);
+}
+
+std::int64_t OutputFile::close() {
+  avio_flush(context());
+  check(context()->error, name_);
+  const std::int64_t bytes =
+      std::max(avio_size(context()), context()->bytes_written * static_cast<int>(context()->seekable == 0));
+  direct_.reset();
+  AVIOContext* file = owned_.release();
+  check(avio_closep(&file), name_);
+  return bytes;
+}
+
+}  // namespace lcdfx::media

@@ -1,0 +1,81 @@
+#include "pipeline/meter.hpp"
+
+#include <sys/resource.h>
+
+#include <algorithm>
+#include <cmath>
+
+namespace lcdfx::pipeline {
+namespace {
+
+/// Each of a job's three threads runs one group of stages, and the busiest holds the others up.
+const char* busiest_stage(const StageSeconds& stages) {
+  const double shading = stages.depth + stages.render;
+  const double finishing = stages.encode + stages.write;
+  if (stages.decode >= std::max(shading, finishing)) return "decode";
+  if (shading >= finishing) return stages.depth > stages.render ? "depth" : "render";
+  return stages.write > stages.encode ? "write" : "encode";
+}
+
+}  // namespace
+
+void TimeHistogram::add(double seconds) {
+  const double ms = std::max(seconds * 1000, kShortestMs);
+  const auto bucket = static_cast<std::size_t>(std::log2(ms / kShortestMs) * kBucketsPerDoubling);
+  ++buckets_[std::min(bucket, buckets_.size() - 1)];
+  ++count_;
+  longest_ms_ = std::max(longest_ms_, ms);
+}
+
+Percentiles TimeHistogram::percentiles() const {
+  const auto at = [&](double share) {
+    double left = share * static_cast<double>(count_);
+    int bucket = 0;
+    while ((left -= static_cast<double>(buckets_[bucket])) > 0) ++bucket;
+    return std::min(longest_ms_, kShortestMs * std::exp2((bucket + 0.5) / kBucketsPerDoubling));
+  };
+  return {at(0.5), at(0.99), longest_ms_};
+}
+
+void Meter::add(double StageSeconds::*stage, double seconds) {
+  const std::lock_guard lock(mutex_);
+  stages_.*stage += seconds;
+}
+
+void Meter::count_frame(double video_seconds) {
+  const std::lock_guard lock(mutex_);
+  if (frames_++ > 0) frame_times_.add(seconds_since(last_frame_));
+  last_frame_ = Clock::now();
+  video_seconds_ += video_seconds;
+}
+
+void Meter::note_gpu_bytes(std::int64_t bytes) {
+  const std::lock_guard lock(mutex_);
+  peak_gpu_bytes_ = std::max(peak_gpu_bytes_, bytes);
+}
+
+Progress Meter::progress(double total_video_seconds) const {
+  const std::lock_guard lock(mutex_);
+  Progress progress{.frames = frames_, .elapsed_seconds = seconds_since(start_)};
+  if (total_video_seconds > 0) progress.fraction = std::min(1.0, video_seconds_ / total_video_seconds);
+  return progress;
+}
+
+Report Meter::report() const {
+  const std::lock_guard lock(mutex_);
+  return {.frames = frames_,
+          .elapsed_seconds = seconds_since(start_),
+          .stages = stages_,
+          .bottleneck = busiest_stage(stages_),
+          .frame_time = frame_times_.percentiles(),
+          .peak_host_bytes = peak_host_bytes(),
+          .peak_gpu_bytes = peak_gpu_bytes_};
+}
+
+std::int64_t peak_host_bytes() {
+  rusage usage{};
+  getrusage(RUSAGE_SELF, &usage);
+  return std::int64_t{usage.ru_maxrss} * 1024;
+}
+
+}  // namespace lcdfx::pipeline

@@ -1,0 +1,27 @@
+#pragma once
+
+#include "depth/depth.hpp"
+#include "effect/mask_tile.hpp"
+#include "media/encoder.hpp"
+#include "pipeline/source.hpp"
+
+namespace lcdfx::pipeline {
+
+/// How each frame is made, settled before the first. Every job of a run follows the same one.
+struct Recipe {
+  Source* source = nullptr;
+  /// Null without depth.
+  depth::Source* depth = nullptr;
+  depth::Needs needs;
+  Look look;
+  effect::MaskTile mask;
+  media::EncoderSpec encoder;
+  /// The output takes only the first frame.
+  bool one_frame = false;
+  /// A frame that follows the one before it sooner than this is left out.
+  double shortest_frame_seconds = 0;
+  int decode_threads = 1;
+  int render_threads = 1;
+};
+
+}  // namespace lcdfx::pipeline

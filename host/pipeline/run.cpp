@@ -1,0 +1,67 @@
+#include <fmt/core.h>
+
+#include "lcdfx/options.hpp"
+#include "media/encoder_choice.hpp"
+#include "pipeline/ordered_writer.hpp"
+#include "pipeline/production.hpp"
+
+namespace lcdfx {
+namespace {
+
+constexpr std::int64_t kWaitingBytesPerJob = 64 << 20;
+
+Report produce(const Job& job, const media::Destination& destination, pipeline::Supervisor& supervisor) {
+  pipeline::Production production(job, destination, supervisor);
+  const int wanted = production.wanted_jobs();
+  const std::vector<pipeline::Segment> segments =
+      wanted > 1 ? production.cut(wanted) : std::vector{production.whole()};
+  const int jobs = production.staff(std::min(wanted, static_cast<int>(segments.size())));
+
+  const std::unique_ptr<media::Output> output = media::open_output(production.output_request());
+  production.source().send_other_packets_to(*output);
+  pipeline::OrderedWriter writer(*output, jobs * kWaitingBytesPerJob);
+  production.render(segments, writer);
+
+  const bool whole = writer.whole_segments() == segments.size();
+  const bool encodes = production.recipe().encoder.codec != nullptr;
+  const std::int64_t frames = encodes ? writer.frames_written() : production.report().frames;
+  if (frames == 0 && whole) {
+    throw Error(fmt::format("{}: no frame lies in the part that --start and --duration choose",
+                            production.source().demuxer().name()));
+  }
+  const media::Output::Result result = frames > 0 ? output->finish(whole) : media::Output::Result{};
+  Report report = production.report();
+  report.output = result.path;
+  report.output_bytes = result.bytes;
+  report.frames = frames;
+  report.cancelled = !whole;
+  return report;
+}
+
+}  // namespace
+
+Report run(const Job& job, const Observer& observer, Control& control) {
+  validate(job);
+  media::refuse_overwriting({job.input.path, job.depth.source, job.depth.model, job.look.mask}, job.output);
+  const media::Destination destination = media::find_destination(job.output);
+  media::check_encoder_settings(job.output, destination);
+  pipeline::Supervisor supervisor(observer, control);
+  try {
+    return produce(job, destination, supervisor);
+  } catch (const Error&) {
+    // A wait that is given up while things are still being opened looks like a failure to whatever waited.
+    if (!control.cancelled() || supervisor.meter().report().frames > 0) throw;
+    return {.cancelled = true};
+  } catch (const std::bad_alloc&) {
+    throw Error("out of memory; try fewer --jobs");
+  } catch (const std::system_error& error) {
+    throw Error(error.what());
+  }
+}
+
+Report run(const Job& job, const Observer& observer) {
+  Control control;
+  return run(job, observer, control);
+}
+
+}  // namespace lcdfx
