@@ -13,6 +13,10 @@ if(LCDFX_HAS_CUDA)
   add_subdirectory(../cuda cuda)
 endif()
 
+find_package(tomlplusplus REQUIRED)
+lcdfx_add_layer(settings settings lcdfx_effect PkgConfig::FFMPEG)
+target_link_libraries(lcdfx_settings PRIVATE tomlplusplus::tomlplusplus)
+
 lcdfx_add_layer(media media PkgConfig::FFMPEG)
 lcdfx_add_layer(depth depth lcdfx_media)
 

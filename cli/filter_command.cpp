@@ -1,0 +1,79 @@
+#include <fmt/core.h>
+#include <unistd.h>
+
+#include "arguments.hpp"
+#include "commands.hpp"
+#include "console.hpp"
+#include "interruption.hpp"
+#include "lcdfx/text_file.hpp"
+#include "report_json.hpp"
+#include "reporting.hpp"
+#include "side_file.hpp"
+
+namespace lcdfx::cli {
+namespace {
+
+/// Operands fill what --input and --output have left open.
+void take_paths(Job& job, const std::vector<std::string>& operands) {
+  for (const std::string& operand : operands) {
+    if (operand.empty()) throw Error::usage("a file name is empty");
+    std::string& path = job.input.path.empty() ? job.input.path : job.output.path;
+    if (!path.empty()) {
+      throw Error::usage(fmt::format("{}: one name too many; lcdfx takes one input and one output", operand));
+    }
+    path = operand;
+  }
+}
+
+void check_paths(const Job& job) {
+  if (job.input.path.empty()) throw Error::usage("no input; run lcdfx INPUT OUTPUT, or lcdfx --help");
+  if (job.output.format == "null") return;
+  if (job.output.path.empty()) {
+    std::vector<std::string> names;
+    for (const Command& command : commands()) names.push_back(command.name);
+    const std::string hint = suggest(job.input.path, names, "lcdfx ");
+    throw Error::usage(fmt::format("{}: no output{}", job.input.path,
+                                   hint.empty() ? "; name one after it, such as out.mp4" : hint));
+  }
+  if (job.output.path == "-" && isatty(STDOUT_FILENO) != 0) {
+    throw Error::usage("standard output is a terminal; pipe the video to a player, or name a file");
+  }
+}
+
+}  // namespace
+
+int run_filter(const Invocation& invocation) {
+  Job job = job_from(invocation);
+  take_paths(job, invocation.operands);
+  const bool only_saves = invocation.has("save-preset") && job.input.path.empty() && job.output.path.empty();
+  if (!only_saves) {
+    check_paths(job);
+    validate(job);
+  }
+
+  const bool overwrite = job.output.overwrite;
+  const bool replace_stats = overwrite || holds_only_a_report(invocation.value("stats-json"));
+  const std::string stats_path =
+      invocation.has("stats-json") ? checked_side_file(invocation, "stats-json", job, replace_stats) : "";
+  const std::string preset_path =
+      invocation.has("save-preset") ? checked_side_file(invocation, "save-preset", job, overwrite) : "";
+  // Only once the job is through, so that a mistake in it leaves nothing behind.
+  const auto save_look = [&] {
+    if (preset_path.empty()) return;
+    save_preset(job.look, preset_path, overwrite);
+    console::note("Saved the look to " + preset_path);
+  };
+  if (only_saves) {
+    save_look();
+    return 0;
+  }
+
+  warn_of_idle_options(invocation, job);
+  const Report report = run(job, console_observer(), Interruption::watch().control());
+  print_summary(report);
+  save_look();
+  if (!stats_path.empty()) write_text_file(stats_path, to_text(to_json(report)), replace_stats);
+  return report.cancelled ? Interruption::exit_status() : 0;
+}
+
+}  // namespace lcdfx::cli
