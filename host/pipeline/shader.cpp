@@ -12,7 +12,7 @@ namespace lcdfx {
 namespace {
 
 effect::MaskTile checked_mask(const Look& look) {
-  validate(Job{.look = look});
+  validate(look);
   return pipeline::load_mask(look);
 }
 
