@@ -18,7 +18,8 @@ lcdfx_add_layer(settings settings lcdfx_effect PkgConfig::FFMPEG)
 target_link_libraries(lcdfx_settings PRIVATE tomlplusplus::tomlplusplus)
 
 lcdfx_add_layer(media media PkgConfig::FFMPEG)
-lcdfx_add_layer(depth depth lcdfx_media)
+pkg_check_modules(OPENEXR REQUIRED IMPORTED_TARGET GLOBAL OpenEXR>=3)
+lcdfx_add_layer(depth depth lcdfx_media PkgConfig::OPENEXR)
 
 lcdfx_add_layer(pipeline pipeline lcdfx_depth lcdfx_cpu $<TARGET_NAME_IF_EXISTS:lcdfx_cuda>)
 

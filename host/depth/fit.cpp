@@ -18,8 +18,9 @@ bool has_shape(Size map, Size picture, AVRational pixel_aspect) {
 }  // namespace
 
 media::Orientation fit_shape(const StoreFacts& map, bool measured, const Request& request) {
+  if (map.upright) return {};
   const media::Conformance& video = request.video.conformance;
-  const Size picture = map.needs.picture_region ? map.needs.picture_region->size : video.size;
+  const Size picture = video.size;
   const auto fits = [&](media::Orientation turn) {
     return has_shape(turn.apply(size_of(*map.first)), picture, video.pixel_aspect);
   };
@@ -28,7 +29,7 @@ media::Orientation fit_shape(const StoreFacts& map, bool measured, const Request
     // Where the shape does not tell: a sensor records as the camera lay, and a model sees what a player
     // shows.
     const bool shape_tells = fits({}) != fits(video.orientation);
-    if (shape_tells ? !fits({}) : map.lies_as_stored.value_or(measured)) turn = video.orientation;
+    if (shape_tells ? !fits({}) : measured || map.needs.video_track) turn = video.orientation;
   }
   if (fits(turn)) return turn;
 

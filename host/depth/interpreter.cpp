@@ -90,6 +90,10 @@ HeldMap Interpreter::interpret(const SharedFrame& frame) {
 
 /// Floats as they are, and integers in 0..1. Not through swscale, which clips floats and dithers the rest.
 HeldMap Interpreter::stored_values(const SharedFrame& frame) {
+  if (reading_.colouring) {
+    if (!colours_) colours_.emplace(*reading_.colouring);
+    return colours_->levels_of(*frame, pool_);
+  }
   const AVComponentDescriptor& channel = layout_of(*frame).comp[0];
   if (channel.depth == 32 && reading_.encoding == Encoding::kFloats)
     return first_channel<float>(frame, {.scale = 1}, pool_);

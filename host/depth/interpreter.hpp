@@ -1,6 +1,6 @@
 #pragma once
 
-#include "depth/planes.hpp"
+#include "depth/colour_map.hpp"
 
 namespace lcdfx::depth {
 
@@ -19,6 +19,8 @@ struct Reading {
   /// Of the map, for messages.
   std::string name;
   Encoding encoding = Encoding::kLevels;
+  /// Where levels are drawn in false colours.
+  std::optional<Colouring> colouring;
   DepthKind kind = DepthKind::kDistance;
   std::optional<double> unit_metres;
   media::Orientation turn;
@@ -31,9 +33,6 @@ struct Reading {
     return encoding != Encoding::kFloats &&
            (kind == DepthKind::kInverse ||
             (kind == DepthKind::kDistance && encoding == Encoding::kLevels && !unit_metres));
-  }
-  [[nodiscard]] bool is_in_metres() const {
-    return !is_relative() && (kind == DepthKind::kDistance || unit_metres);
   }
 };
 
@@ -49,6 +48,7 @@ class Interpreter {
   HeldMap to_distances(HeldMap values, int bits);
 
   Reading reading_;
+  std::optional<ColourReader> colours_;
   MapPool pool_;
 };
 

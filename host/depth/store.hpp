@@ -1,5 +1,6 @@
 #pragma once
 
+#include "depth/picture_list.hpp"
 #include "depth/planes.hpp"
 
 namespace lcdfx::depth {
@@ -27,12 +28,12 @@ struct StoreFacts {
   /// As messages name it.
   std::string name;
   SharedFrame first;
-  /// How frames are matched to the video's, where that is worth saying.
-  std::string pairing;
+  /// What else the opening line should say, such as how frames are matched to the video's.
+  std::vector<std::string> details;
   /// The map's own rotation tag.
   media::Orientation orientation;
-  /// Where a map with no tag of its own is known to lie as the video is stored, or as it is shown.
-  std::optional<bool> lies_as_stored;
+  /// It was cut from the video's upright frames, so it fits them as it is.
+  bool upright = false;
   DepthKind usual_kind = DepthKind::kDistance;
   Needs needs;
   std::vector<std::string> files;
@@ -59,6 +60,17 @@ class Store {
 
 /// A video or a single picture, from a file, a pipe, a device or a URL.
 std::unique_ptr<Store> open_video_store(const InputSettings& input, const Request& request);
+
+/// A stream beside a live video, read on a thread of its own. Each moment gets the last frame that came.
+std::unique_ptr<Store> open_live_store(const InputSettings& input, const Request& request);
+
+/// One picture for each frame, or one for all.
+std::unique_ptr<Store> open_picture_store(std::vector<ListedPicture> pictures, const Request& request);
+
+enum class Side { kLeft, kRight, kAbove, kBelow };
+
+/// One half of the video's own frames.
+std::unique_ptr<Store> open_packed_store(Side side, const Request& request);
 
 /// Works out what the store's samples mean, and checks that they fit the video.
 std::unique_ptr<Source> open_stored_source(std::unique_ptr<Store> store, const Request& request);

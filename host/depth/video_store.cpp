@@ -34,6 +34,8 @@ class VideoStore final : public Store {
     clock_ = clock_of(*spare_reader_, request.stop);
     const media::Demuxer& demuxer = spare_reader_->demuxer();
     facts_.name = demuxer.name();
+    if (input.video_track) facts_.name += fmt::format(", track {}", *input.video_track);
+    facts_.needs.video_track = input.video_track;
     facts_.first = media::share(*spare_reader_->peek());
     facts_.orientation = media::orientation_of(demuxer.video(), *facts_.first);
     repeatable_ = demuxer.is_repeatable();
@@ -109,7 +111,7 @@ class VideoStore final : public Store {
     }
     facts_.needs.frame_numbers = !index_.frames.empty();
     if (facts_.needs.frame_numbers) {
-      facts_.pairing = "matched frame by frame";
+      facts_.details = {"matched frame by frame"};
     } else if (seconds_) {
       check_length(facts_.name, *seconds_ - 1 / av_q2d(rate_), request_);
     }
