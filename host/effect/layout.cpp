@@ -5,30 +5,13 @@
 namespace lcdfx::effect {
 namespace {
 
-/// Only in cells that are multiples of 6 does each stripe have chroma samples to itself.
-bool straddles_chroma(Pitch pitch) { return pitch.pixels % (6 * pitch.cells) != 0; }
-
-/// The mask with its strength, before the boost.
-DrawnMask weakened_mask(const LayoutRequest& request, MaskTile tile) {
-  // Fractional cells meet the pixels at a drifting phase. A mean of gamma-encoded values gives less light
-  // where a pixel straddles two stripes, which shows as bands; a mean of the light itself does not.
-  const auto fractional = [](Pitch pitch) { return pitch.pixels % pitch.cells != 0; };
-  const bool in_light = !request.boost && (fractional(request.pitch_x) || fractional(request.pitch_y));
-  const auto raise = [in_light](std::vector<Rgb>& values, float exponent) {
-    if (!in_light) return;
-    for (Rgb& value : values) value = per_channel(value, [=](float v) { return std::pow(v, exponent); });
-  };
-  for (Rgb& texel : tile.texels) texel = mix(splat(1), texel, to_float(request.strength));
-  raise(tile.texels, kGamma);
-  DrawnMask mask = draw_mask(tile, request.frame, request.pitch_x, request.pitch_y);
-  for (std::vector<Rgb>& line : mask.lines) raise(line, 1 / kGamma);
-  return mask;
-}
+/// Below 6 pixels, a stripe is narrower than a chroma sample and loses most of its colour.
+bool is_too_small_for_chroma(Pitch pitch) { return pitch.cell_pixels() < 6; }
 
 Rgb boost_for(const LayoutRequest& request, const DrawnMask& mask) {
   if (request.boost) return splat(to_float(*request.boost));
-  const bool straddles = straddles_chroma(request.pitch_x) || straddles_chroma(request.pitch_y);
-  return automatic_boost(mask, straddles ? request.chroma_block : Size{1, 1});
+  const bool small = is_too_small_for_chroma(request.pitch_x) || is_too_small_for_chroma(request.pitch_y);
+  return automatic_boost(mask, small ? request.chroma_block : Size{1, 1});
 }
 
 }  // namespace
@@ -55,7 +38,10 @@ Layout::Layout(const LayoutRequest& request, const MaskTile& tile)
       x_(request.frame.width, request.pitch_x, request.sampling == Sampling::kCorner ? 1 : 0.5),
       y_(request.frame.height, request.pitch_y, request.sampling == Sampling::kCorner ? 0 : 0.5),
       mask_stride_((request.frame.width / kTableMargin + 2) * kTableMargin) {
-  DrawnMask drawn = weakened_mask(request, tile);
+  DrawnMask drawn = draw_mask(tile, request.frame, request.pitch_x, request.pitch_y);
+  for (std::vector<Rgb>& line : drawn.lines) {
+    for (Rgb& value : line) value = mix(splat(1), value, to_float(request.strength));
+  }
   const Rgb boost = boost_for(request, drawn);
 
   mask_.reserve(drawn.lines.size() * 3 * mask_stride_);

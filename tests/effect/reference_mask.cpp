@@ -119,17 +119,13 @@ Texture built_in_texture(const std::string& name) {
 Grid<Colour> mask_values(const Look& look, const Texture& texture, Size frame, Spacing across, Spacing down,
                          Size chroma_block) {
   if (look.blend != Blend::kMultiply) return area_averaged(texture, frame, across, down);
-  const auto cells_are_multiples_of = [&](double step) {
-    return std::fmod(across.cell_size(), step) == 0 && std::fmod(down.cell_size(), step) == 0;
-  };
-  const double gamma = look.boost || cells_are_multiples_of(1) ? 1 : 2.2;
-  Texture weak = texture;
-  for (Colour& d : weak.texels) d = raised(between({1, 1, 1}, d, look.strength), gamma);
-  const Grid<Colour> means = area_averaged(weak, frame, across, down);
-  const Grid<Colour> weakened(frame, [&](int x, int y) { return raised(means.at(x, y), 1 / gamma); });
-  const Colour boost =
-      look.boost ? scaled({1, 1, 1}, *look.boost)
-                 : calibrated_boost(weakened, cells_are_multiples_of(6) ? Size{1, 1} : chroma_block);
+  const Grid<Colour> means = area_averaged(texture, frame, across, down);
+  const Grid<Colour> weakened(frame, [&](int x, int y) {
+    return between({1, 1, 1}, means.at(x, y), look.strength);
+  });
+  const bool small = std::min(across.cell_size(), down.cell_size()) < 6;
+  const Colour boost = look.boost ? scaled({1, 1, 1}, *look.boost)
+                                  : calibrated_boost(weakened, small ? chroma_block : Size{1, 1});
   return {frame,
           [&](int x, int y) { return channels([&](int c) { return boost[c] * weakened.at(x, y)[c]; }); }};
 }
