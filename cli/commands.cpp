@@ -34,6 +34,14 @@ const std::vector<Command>& commands() {
            {"stats-json", 0, "Running", "FILE", "Write what ran, and how fast, as JSON"},
        }),
        run_filter},
+      {"bench", "[FILE] [OPTIONS]", "Time each stage and the whole job; with --duration, soak for that long",
+       with_job_options({
+           {"sizes", 0, "Running", "WxH,...", "The made-up frames' sizes, instead of 720p to 8K"},
+           {"kernels-only", 0, "Running", "", "Time only the kernels and a plain copy"},
+           {"stage-seconds", 0, "Running", "SECONDS", "How long each stage is timed, instead of 0.5"},
+           {"stats-json", 0, "Running", "FILE", "Write the figures as JSON"},
+       }),
+       run_bench},
       {"info", "", "List the GPUs, decoders and encoders that really open", with_common_options({}),
        run_info},
   };

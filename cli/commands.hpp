@@ -39,6 +39,7 @@ struct Command {
 const std::vector<Command>& commands();
 
 int run_filter(const Invocation& invocation);
+int run_bench(const Invocation& invocation);
 int run_info(const Invocation& invocation);
 
 }  // namespace lcdfx::cli

@@ -22,6 +22,7 @@ pkg_check_modules(OPENEXR REQUIRED IMPORTED_TARGET GLOBAL OpenEXR>=3)
 lcdfx_add_layer(depth depth lcdfx_media PkgConfig::OPENEXR)
 
 lcdfx_add_layer(pipeline pipeline lcdfx_depth lcdfx_cpu $<TARGET_NAME_IF_EXISTS:lcdfx_cuda>)
+lcdfx_add_layer(bench bench lcdfx_pipeline)
 
 # All the layers, for the program and the tests.
 get_property(layers GLOBAL PROPERTY LCDFX_LAYERS)

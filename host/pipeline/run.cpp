@@ -23,8 +23,8 @@ Report produce(const Job& job, const media::Destination& destination, pipeline::
   production.render(segments, writer);
 
   const bool whole = writer.whole_segments() == segments.size();
-  const bool encodes = production.recipe().encoder.codec != nullptr;
-  const std::int64_t frames = encodes ? writer.frames_written() : production.report().frames;
+  const bool discards = destination.kind == media::Destination::Kind::kNothing;
+  const std::int64_t frames = discards ? production.report().frames : writer.frames_written();
   if (frames == 0 && whole) {
     throw Error(fmt::format("{}: no frame lies in the part that --start and --duration choose",
                             production.source().demuxer().name()));
