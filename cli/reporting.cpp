@@ -82,8 +82,8 @@ std::string format_progress(const Progress& progress, int columns) {
   if (progress.fraction) {
     const double done = std::clamp(*progress.fraction, 0.0, 1.0);
     line = fmt::format("{:3}%  {}", static_cast<int>(done * 100), line);
-    if (done > 0)
-      line += fmt::format(", {} left", format_clock(progress.elapsed_seconds * (1 - done) / done));
+    if (const double gained = done - progress.resumed_fraction; gained > 0)
+      line += fmt::format(", {} left", format_clock(progress.elapsed_seconds * (1 - done) / gained));
     if (const int width = std::min(columns - kRoomForFigures, kWidestBar); width > 0) {
       line =
           fmt::format("[{:-<{}}] {}", std::string(static_cast<std::size_t>(done * width), '#'), width, line);

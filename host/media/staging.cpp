@@ -7,7 +7,6 @@
 #include "media/av.hpp"
 
 namespace lcdfx::media {
-namespace {
 
 namespace fs = std::filesystem;
 
@@ -17,18 +16,16 @@ fs::path behind_links(const fs::path& path) {
   return unresolved ? path : resolved;
 }
 
-/// A power cut must not leave an empty file where an older output was.
 void flush_to_disk(const fs::path& file, const fs::path& output) {
   const int descriptor = open(file.c_str(), O_RDONLY | O_CLOEXEC);
   const int status = descriptor < 0 || fsync(descriptor) != 0 ? AVERROR(errno) : 0;
   close(descriptor);
-  check(status, output.string());
+  // Some network file systems have no way to flush a folder.
+  if (status != AVERROR(EINVAL)) check(status, output.string());
 }
 
-}  // namespace
-
 StagingFolder::StagingFolder(const fs::path& output) {
-  std::string pattern = (behind_links(output).parent_path() / ".lcdfx-XXXXXX").string();
+  std::string pattern = (behind_links(output).parent_path() / kStagingPrefix).string() + "XXXXXX";
   if (mkdtemp(pattern.data()) == nullptr) check(AVERROR(errno), output.string());
   path_ = pattern;
 }
@@ -43,6 +40,7 @@ bool publish(const fs::path& staged, const fs::path& output, bool replace) {
   std::error_code failure;
   if (const fs::file_status older = fs::status(target, failure); fs::exists(older)) {
     if (!replace) return false;
+    // A power cut must not leave an empty file where an older output was.
     flush_to_disk(staged, output);
     fs::permissions(staged, older.permissions(), failure);
   }

@@ -5,6 +5,14 @@
 // Output is written under a temporary name, and takes its own only when it is finished.
 namespace lcdfx::media {
 
+inline constexpr const char* kStagingPrefix = ".lcdfx-";
+
+/// The absolute path of the file that writing to this one would change.
+std::filesystem::path behind_links(const std::filesystem::path& path);
+
+/// Returns when a file, or the names in a folder, would survive a power cut. An error names `output`.
+void flush_to_disk(const std::filesystem::path& file, const std::filesystem::path& output);
+
 /// A temporary folder beside an output. It goes, with whatever is still in it, when this does.
 class StagingFolder {
  public:

@@ -54,10 +54,19 @@ void Meter::note_gpu_bytes(std::int64_t bytes) {
   peak_gpu_bytes_ = std::max(peak_gpu_bytes_, bytes);
 }
 
+void Meter::resume(Backlog backlog) {
+  const std::lock_guard lock(mutex_);
+  backlog_ = backlog;
+}
+
 Progress Meter::progress(double total_video_seconds) const {
   const std::lock_guard lock(mutex_);
   Progress progress{.frames = frames_, .elapsed_seconds = seconds_since(start_)};
   if (total_video_seconds > 0) progress.fraction = std::min(1.0, video_seconds_ / total_video_seconds);
+  if (const auto all = static_cast<double>(backlog_.all_frames); all > 0) {
+    progress.resumed_fraction = static_cast<double>(backlog_.done_frames) / all;
+    progress.fraction = std::min(1.0, progress.resumed_fraction + static_cast<double>(frames_) / all);
+  }
   return progress;
 }
 

@@ -29,6 +29,12 @@ class TimeHistogram {
   double longest_ms_ = 0;
 };
 
+/// The frames of a job that does only a part of the video, or goes on where an earlier run stopped.
+struct Backlog {
+  std::int64_t all_frames = 0;
+  std::int64_t done_frames = 0;
+};
+
 /// Counts what a job's threads have done. Any thread may call it.
 class Meter {
  public:
@@ -47,6 +53,8 @@ class Meter {
   void add(double StageSeconds::*stage, double seconds);
   void count_frame(double video_seconds);
   void note_gpu_bytes(std::int64_t bytes);
+  /// From now on, progress is measured against this.
+  void resume(Backlog backlog);
 
   /// `total_video_seconds` is 0 when the length is unknown.
   [[nodiscard]] Progress progress(double total_video_seconds) const;
@@ -60,6 +68,7 @@ class Meter {
   StageSeconds stages_;
   std::int64_t frames_ = 0;
   double video_seconds_ = 0;
+  Backlog backlog_;
   Clock::time_point last_frame_;
   TimeHistogram frame_times_;
   std::int64_t peak_gpu_bytes_ = 0;

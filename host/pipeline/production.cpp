@@ -132,18 +132,33 @@ Segment Production::whole() {
   return segment;
 }
 
-std::vector<Segment> Production::cut(int jobs) {
+std::string Production::obstacle_to_cutting() {
   const media::Demuxer& input = source_->demuxer();
-  const bool cuttable = input.is_repeatable() && !input.is_still_picture() && !recipe_.one_frame &&
-                        !job_.input.realtime && media::can_join_segments(recipe_.encoder);
-  if (!cuttable || !index().regular) return {whole()};
+  if (!input.is_repeatable() || job_.input.realtime) return "it is live, or can be read only once";
+  if (input.is_still_picture() || recipe_.one_frame) return "there is only one picture to make";
+  if (recipe_.needs.one_cursor) return "its depth can be read only once";
+  if (!media::can_join_segments(recipe_.encoder))
+    return fmt::format("what the encoder {} writes cannot be joined", recipe_.encoder.codec->name);
+  if (!index().regular)
+    return "its timestamps are missing, repeat or go back (copy it into a new .mp4 with ffmpeg first)";
+  return "";
+}
+
+std::vector<Segment> Production::cut(int jobs, std::int64_t short_frames) {
+  if (!obstacle_to_cutting().empty()) return {whole()};
   const std::int64_t longest = std::llround(kLongestSegmentSeconds / av_q2d(source_->format().time_base));
-  return cut_segments(index(), whole(),
-                      {look_back_ticks(), longest, job_.jobs ? 1 : fewest_useful_frames(recipe_), jobs});
+  const std::int64_t fewest = job_.jobs ? 1 : std::min(short_frames, fewest_useful_frames(recipe_));
+  return cut_segments(index(), whole(), {look_back_ticks(), longest, fewest, jobs});
+}
+
+void Production::pin_encoder(const Dictionary& options, int threads) {
+  recipe_.encoder.options = options;
+  pinned_encoder_threads_ = threads;
 }
 
 int Production::staff(int jobs) {
   share_cores(recipe_, jobs, backends_.front()->is_gpu());
+  recipe_.encoder.threads = pinned_encoder_threads_.value_or(recipe_.encoder.threads);
   for (int lane = 0; lane < jobs; ++lane) {
     try {
       Station& station = stations_.emplace_back(*backends_[lane % backends_.size()], recipe_.render_threads);
@@ -171,18 +186,24 @@ int Production::staff(int jobs) {
   return setup_.jobs;
 }
 
-media::OutputRequest Production::output_request() const {
-  return {.settings = job_.output,
-          .destination = destination_,
-          .video = video_parameters_.get(),
-          .format = recipe_.encoder.format,
-          .input = &source_->demuxer(),
-          .span = source_->span(),
-          .low_delay = job_.input.realtime,
-          .notify = supervisor_.notifier(),
-          .on_temporary_path = [&supervisor = supervisor_](const std::string& path) {
+media::OutputRequest output_request_for(const Job& job, const media::Destination& destination,
+                                        const Source& source, Supervisor& supervisor) {
+  return {.settings = job.output,
+          .destination = destination,
+          .input = &source.demuxer(),
+          .span = source.span(),
+          .low_delay = job.input.realtime,
+          .notify = supervisor.notifier(),
+          .on_temporary_path = [&supervisor](const std::string& path) {
             supervisor.tell(&Observer::on_temporary_path, path);
           }};
+}
+
+media::OutputRequest Production::output_request() const {
+  media::OutputRequest request = output_request_for(job_, destination_, *source_, supervisor_);
+  request.video = video_parameters_.get();
+  request.format = recipe_.encoder.format;
+  return request;
 }
 
 void Production::render(std::vector<Segment> segments, SegmentSink& sink) {

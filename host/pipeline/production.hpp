@@ -23,9 +23,17 @@ class Production {
   [[nodiscard]] int wanted_jobs() const;
 
   /// Segments for this many jobs, none much over ten seconds. Just one where the file cannot be cut safely.
-  std::vector<Segment> cut(int jobs);
+  /// They may be as short as `short_frames` even where longer ones would be faster.
+  std::vector<Segment> cut(int jobs, std::int64_t short_frames = INT64_MAX);
+  /// Why the file cannot be cut safely. Empty when it can.
+  std::string obstacle_to_cutting();
+  /// Reads the whole file, the first time.
+  const media::FrameIndex& index();
   /// Everything that --start and --duration keep, as one segment.
   Segment whole();
+
+  /// Before `staff`: encodes as an earlier run did, however many jobs there are now.
+  void pin_encoder(const Dictionary& options, int threads);
 
   /// Opens up to this many lanes: as many as the encoder allows. Returns how many that is.
   int staff(int jobs);
@@ -43,7 +51,6 @@ class Production {
   void open_depth();
   void choose_encoder();
   void note_gpu_memory();
-  const media::FrameIndex& index();
   [[nodiscard]] std::int64_t look_back_ticks() const;
 
   Job job_;
@@ -57,7 +64,12 @@ class Production {
   std::optional<media::FrameIndex> index_;
   std::list<Lane> lanes_;
   std::unique_ptr<AVCodecParameters, media::FreeByAddress<avcodec_parameters_free>> video_parameters_;
+  std::optional<int> pinned_encoder_threads_;
   Setup setup_;
 };
+
+/// How to open a job's output, but for the description of its video.
+media::OutputRequest output_request_for(const Job& job, const media::Destination& destination,
+                                        const Source& source, Supervisor& supervisor);
 
 }  // namespace lcdfx::pipeline

@@ -1,3 +1,5 @@
+#include "pipeline/run.hpp"
+
 #include <fmt/core.h>
 
 #include "lcdfx/options.hpp"
@@ -25,10 +27,7 @@ Report produce(const Job& job, const media::Destination& destination, pipeline::
   const bool whole = writer.whole_segments() == segments.size();
   const bool discards = destination.kind == media::Destination::Kind::kNothing;
   const std::int64_t frames = discards ? production.report().frames : writer.frames_written();
-  if (frames == 0 && whole) {
-    throw Error(fmt::format("{}: no frame lies in the part that --start and --duration choose",
-                            production.source().demuxer().name()));
-  }
+  if (frames == 0 && whole) throw pipeline::no_frame_error(production.source());
   const media::Output::Result result = frames > 0 ? output->finish(whole) : media::Output::Result{};
   Report report = production.report();
   report.output = result.path;
@@ -40,14 +39,19 @@ Report produce(const Job& job, const media::Destination& destination, pipeline::
 
 }  // namespace
 
-Report run(const Job& job, const Observer& observer, Control& control) {
+Error pipeline::no_frame_error(const Source& source) {
+  return Error(fmt::format("{}: no frame lies in the part that --start and --duration choose",
+                           source.demuxer().name()));
+}
+
+Report pipeline::supervise(const Job& job, const Observer& observer, Control& control, const Task& task) {
   validate(job);
   media::refuse_overwriting({job.input.path, job.depth.source, job.depth.model, job.look.mask}, job.output);
   const media::Destination destination = media::find_destination(job.output);
   media::check_encoder_settings(job.output, destination);
-  pipeline::Supervisor supervisor(observer, control);
+  Supervisor supervisor(observer, control);
   try {
-    return produce(job, destination, supervisor);
+    return task(job, destination, supervisor);
   } catch (const Error&) {
     // A wait that is given up while things are still being opened looks like a failure to whatever waited.
     if (!control.cancelled() || supervisor.meter().report().frames > 0) throw;
@@ -57,6 +61,10 @@ Report run(const Job& job, const Observer& observer, Control& control) {
   } catch (const std::system_error& error) {
     throw Error(error.what());
   }
+}
+
+Report run(const Job& job, const Observer& observer, Control& control) {
+  return pipeline::supervise(job, observer, control, produce);
 }
 
 Report run(const Job& job, const Observer& observer) {

@@ -99,6 +99,8 @@ struct Progress {
   double elapsed_seconds = 0;
   /// From 0 to 1. Unset when the input's length is unknown.
   std::optional<double> fraction;
+  /// The part of that which an earlier run did. `frames` leaves it out.
+  double resumed_fraction = 0;
 };
 
 /// The time that each stage spent working rather than waiting for another, summed over the jobs.
