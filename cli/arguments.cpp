@@ -102,6 +102,17 @@ Job job_from(const Invocation& invocation) {
   return job;
 }
 
+void take_paths(Job& job, const std::vector<std::string>& operands) {
+  for (const std::string& operand : operands) {
+    if (operand.empty()) throw Error::usage("a file name is empty");
+    std::string& path = job.input.path.empty() ? job.input.path : job.output.path;
+    if (!path.empty()) {
+      throw Error::usage(fmt::format("{}: one name too many; lcdfx takes one input and one output", operand));
+    }
+    path = operand;
+  }
+}
+
 void warn_of_idle_options(const Invocation& invocation, const Job& job) {
   for (const Setting& setting : invocation.settings) {
     const Option& option = *find_option(setting.name);

@@ -23,6 +23,22 @@ std::vector<Option> with_job_options(const std::vector<Option>& own) {
   return with_common_options(all);
 }
 
+/// Only these of a Job's options.
+std::vector<Option> with_options_named(std::initializer_list<const char*> names) {
+  std::vector<Option> all;
+  for (const char* name : names) {
+    Option& option = all.emplace_back(*find_option(name));
+    if (option.value_name.find("FILE") == std::string::npos) continue;
+    option = {.name = option.name,
+              .letter = option.letter,
+              .group = "Input",
+              .value_name = "FILE",
+              .help = "Where the planned file is on this machine, if elsewhere",
+              .set = option.set};
+  }
+  return with_common_options(all);
+}
+
 }  // namespace
 
 const std::vector<Command>& commands() {
@@ -31,9 +47,18 @@ const std::vector<Command>& commands() {
        with_job_options({
            {"save-preset", 0, "Look", "FILE",
             "Write the look as a preset; INPUT and OUTPUT may then be left out"},
+           {"resume", 0, "Running", "",
+            "Keep finished segments beside the output, so that the same command goes on after a crash"},
            {"stats-json", 0, "Running", "FILE", "Write what ran, and how fast, as JSON"},
        }),
        run_filter},
+      {"plan", "INPUT OUTPUT --shards N [OPTIONS]",
+       "Cut a job into shards, for machines that share a file system",
+       with_job_options({{"shards", 0, "Running", "N", "How many shards to make"}}), run_plan},
+      {"shard", "OUTPUT NUMBER [OPTIONS]", "Render one shard of a planned output, counted from 1",
+       with_options_named({"input", "depth", "depth-model", "mask", "backend", "gpu", "jobs"}), run_shard},
+      {"join", "OUTPUT [OPTIONS]", "Join the shards and the sound into the output",
+       with_options_named({"input", "overwrite"}), run_join},
       {"bench", "[FILE] [OPTIONS]", "Time each stage and the whole job; with --duration, soak for that long",
        with_job_options({
            {"sizes", 0, "Running", "WxH,...", "The made-up frames' sizes, instead of 720p to 8K"},

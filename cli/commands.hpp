@@ -40,6 +40,9 @@ const std::vector<Command>& commands();
 
 int run_filter(const Invocation& invocation);
 int run_bench(const Invocation& invocation);
+int run_plan(const Invocation& invocation);
+int run_shard(const Invocation& invocation);
+int run_join(const Invocation& invocation);
 int run_info(const Invocation& invocation);
 
 }  // namespace lcdfx::cli

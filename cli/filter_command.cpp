@@ -5,6 +5,7 @@
 #include "commands.hpp"
 #include "console.hpp"
 #include "interruption.hpp"
+#include "lcdfx/shards.hpp"
 #include "lcdfx/text_file.hpp"
 #include "report_json.hpp"
 #include "reporting.hpp"
@@ -12,18 +13,6 @@
 
 namespace lcdfx::cli {
 namespace {
-
-/// Operands fill what --input and --output have left open.
-void take_paths(Job& job, const std::vector<std::string>& operands) {
-  for (const std::string& operand : operands) {
-    if (operand.empty()) throw Error::usage("a file name is empty");
-    std::string& path = job.input.path.empty() ? job.input.path : job.output.path;
-    if (!path.empty()) {
-      throw Error::usage(fmt::format("{}: one name too many; lcdfx takes one input and one output", operand));
-    }
-    path = operand;
-  }
-}
 
 void check_paths(const Job& job) {
   if (job.input.path.empty()) throw Error::usage("no input; run lcdfx INPUT OUTPUT, or lcdfx --help");
@@ -69,8 +58,11 @@ int run_filter(const Invocation& invocation) {
   }
 
   warn_of_idle_options(invocation, job);
-  const Report report = run(job, console_observer(), Interruption::watch().control());
-  print_summary(report);
+  Control& control = Interruption::watch().control();
+  const bool resumes = invocation.has("resume");
+  const Report report =
+      resumes ? run_resumable(job, console_observer(), control) : run(job, console_observer(), control);
+  (resumes ? print_resumable_summary : print_summary)(report);
   save_look();
   if (!stats_path.empty()) write_text_file(stats_path, to_text(to_json(report)), replace_stats);
   return report.cancelled ? Interruption::exit_status() : 0;

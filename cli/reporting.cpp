@@ -104,6 +104,12 @@ Observer console_observer() {
           .on_temporary_path = [](const std::string& path) { Interruption::watch().remove_on_exit(path); }};
 }
 
+void print_resumable_summary(const Report& report) {
+  if (!report.cancelled) return print_summary(report);
+  const std::string kept = report.output.empty() ? "" : "; finished segments are kept in " + report.output;
+  console::fail(fmt::format("interrupted{}; run the same command to go on", kept));
+}
+
 void print_summary(const Report& report) {
   print_stages(report);
   const std::string frames = format_frames(report.frames);

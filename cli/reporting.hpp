@@ -11,6 +11,8 @@ namespace lcdfx::cli {
 Observer console_observer();
 
 void print_summary(const Report& report);
+/// The same for a job with a work folder: when it was interrupted, says how to go on.
+void print_resumable_summary(const Report& report);
 
 /// "0:07", "12:34" or "1:02:03".
 std::string format_clock(double seconds);

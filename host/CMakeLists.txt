@@ -22,6 +22,11 @@ pkg_check_modules(OPENEXR REQUIRED IMPORTED_TARGET GLOBAL OpenEXR>=3)
 lcdfx_add_layer(depth depth lcdfx_media PkgConfig::OPENEXR)
 
 lcdfx_add_layer(pipeline pipeline lcdfx_depth lcdfx_cpu $<TARGET_NAME_IF_EXISTS:lcdfx_cuda>)
+
+find_package(nlohmann_json REQUIRED)
+lcdfx_add_layer(shards shards lcdfx_pipeline)
+target_link_libraries(lcdfx_shards PRIVATE nlohmann_json::nlohmann_json)
+
 lcdfx_add_layer(bench bench lcdfx_pipeline)
 
 # All the layers, for the program and the tests.
