@@ -108,10 +108,17 @@ Encoder::Encoder(const EncoderSpec& spec, AVBufferRef* gpu_frames)
   if (!native_format(format.pixel_format) && format.pixel_format != AV_PIX_FMT_PAL8) {
     converter_.emplace(Conformance{.size = format.size, .format = format.pixel_format}, format.time_base);
   }
+  // SVT-AV1 1.4 waits for its last packet when it is closed, and makes none unless it was given a frame.
+  if (std::string_view(spec.codec->name) == "libsvtav1") parting_frame_ = grey_frame(format);
+}
+
+Encoder::~Encoder() {
+  if (parting_frame_) avcodec_send_frame(context_.get(), parting_frame_.get());
 }
 
 void Encoder::encode(FramePtr frame, const PacketHandler& on_packet) {
   const bool finishes = !frame;
+  if (finishes && durations_.empty() && frames_sent_ == 0) return;
   if (frame) {
     last_pts_ = frame->pts = std::max(frame->pts, last_pts_ + 1);
     durations_[frame->pts] = duration_of(*frame);
@@ -131,7 +138,10 @@ void Encoder::encode(FramePtr frame, const PacketHandler& on_packet) {
 }
 
 void Encoder::send(FramePtr frame, const PacketHandler& on_packet) {
-  if (frame) frame->quality = context_->global_quality;
+  if (frame) {
+    frame->quality = context_->global_quality;
+    ++frames_sent_;
+  }
   if (frame && !icc_profile_.empty()) {
     AVFrameSideData* profile =
         allocated(av_frame_new_side_data(frame.get(), AV_FRAME_DATA_ICC_PROFILE, icc_profile_.size()));
@@ -139,13 +149,15 @@ void Encoder::send(FramePtr frame, const PacketHandler& on_packet) {
   }
   check(avcodec_send_frame(context_.get(), frame.get()), subject_);
   frame.reset();
+  parting_frame_.reset();
   while (true) {
     PacketPtr packet = make_packet();
     const int status = avcodec_receive_packet(context_.get(), packet.get());
     if (status == AVERROR(EAGAIN) || status == AVERROR_EOF) return;
     check(status, subject_);
     if (const auto known = durations_.extract(packet->pts)) packet->duration = known.mapped();
-    if (packet->dts == AV_NOPTS_VALUE) packet->dts = packet->pts;
+    // x265 reads its delay from unset memory when a run ends before the delay is known.
+    if (packet->dts == AV_NOPTS_VALUE || frames_sent_ <= context_->has_b_frames) packet->dts = packet->pts;
     if (packet->size > 0) on_packet(std::move(packet));
   }
 }

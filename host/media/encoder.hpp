@@ -37,6 +37,9 @@ class Encoder {
 
   /// Throws if it does not open. `gpu_frames` is borrowed, and only needed if the spec says so.
   Encoder(const EncoderSpec& spec, AVBufferRef* gpu_frames);
+  ~Encoder();
+  Encoder(const Encoder&) = delete;
+  Encoder& operator=(const Encoder&) = delete;
 
   [[nodiscard]] const AVCodecContext& context() const { return *context_; }
 
@@ -51,6 +54,9 @@ class Encoder {
   CodecContextPtr context_;
   std::optional<Conformer> converter_;
   std::optional<FilterGraph> palette_maker_;
+  /// Until the first frame is sent: one for an encoder that cannot be closed without.
+  FramePtr parting_frame_;
+  std::int64_t frames_sent_ = 0;
   std::int64_t last_pts_ = INT64_MIN;
   /// Of the frames inside the encoder, by their times. Most encoders do not pass durations on.
   std::map<std::int64_t, std::int64_t> durations_;

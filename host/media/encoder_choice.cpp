@@ -43,7 +43,7 @@ Names default_encoders(const EncoderRequest& request) {
   const std::string& format = destination.format;
   const bool lossless = request.output.quality == Quality::kLossless;
   if (destination.holds_pictures()) return {picture_encoder(format)};
-  if (format == "yuv4mpegpipe") return {"rawvideo"};
+  if (format == "yuv4mpegpipe") return {"wrapped_avframe"};
   if (format == "webm") return encoders_of("vp9");
   const bool holds_anything = format == "matroska" || format == "avi" || format == "nut";
   if (!holds_anything && !destination.is_quicktime_like() && format != "mpegts" && format != "flv" &&
@@ -83,7 +83,7 @@ Names narrowed(Names names, const EncoderRequest& request) {
 bool holds(const Destination& destination, const AVCodec& codec) {
   if (destination.holds_pictures()) return picture_encoder(destination.format) == codec.name;
   if (destination.container == nullptr) return true;
-  if (destination.format == "yuv4mpegpipe") return codec.id == AV_CODEC_ID_RAWVIDEO;
+  if (destination.format == "yuv4mpegpipe") return codec.id == AV_CODEC_ID_WRAPPED_AVFRAME;
   // A transport stream takes anything, as private data that nothing plays.
   if (destination.format == "mpegts") {
     return codec.id == AV_CODEC_ID_H264 || codec.id == AV_CODEC_ID_HEVC ||
@@ -132,7 +132,8 @@ void mention_losses(const EncoderRequest& request, const EncoderSpec& spec, cons
   }
   if (source.is_hdr() && !output.is_hdr())
     notify(Severity::kNote, "the output cannot hold HDR, so it is tone-mapped to SDR");
-  if (output.is_hdr() && spec.codec->id == AV_CODEC_ID_RAWVIDEO) {
+  if (output.is_hdr() &&
+      (spec.codec->id == AV_CODEC_ID_RAWVIDEO || spec.codec->id == AV_CODEC_ID_WRAPPED_AVFRAME)) {
     notify(Severity::kWarning,
            "raw frames carry no HDR tags; give them to the program that reads the output");
   }

@@ -32,17 +32,6 @@ bool nvdec_decodes(AVCodecID codec) {
   return std::find(kCodecs.begin(), kCodecs.end(), codec) != kCodecs.end();
 }
 
-FramePtr grey_frame(const VideoFormat& format) {
-  FramePtr frame = make_frame();
-  frame->format = format.pixel_format;
-  frame->width = format.size.width;
-  frame->height = format.size.height;
-  frame->pts = 0;
-  check(av_frame_get_buffer(frame.get(), 0), "making a frame");
-  std::memset(frame->buf[0]->data, 128, frame->buf[0]->size);
-  return frame;
-}
-
 }  // namespace
 
 void offer_gpu(AVCodecContext& decoder, AVBufferRef& codec_device) {

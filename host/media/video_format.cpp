@@ -48,6 +48,17 @@ void VideoFormat::tag(AVFrame& frame) const {
   frame.chroma_location = AVCHROMA_LOC_CENTER;
 }
 
+FramePtr grey_frame(const VideoFormat& format) {
+  FramePtr frame = make_frame();
+  frame->format = format.pixel_format;
+  frame->width = format.size.width;
+  frame->height = format.size.height;
+  frame->pts = 0;
+  check(av_frame_get_buffer(frame.get(), 0), "making a frame");
+  std::memset(frame->buf[0]->data, 128, frame->buf[0]->size);
+  return frame;
+}
+
 VideoFormat format_of(const AVStream& stream, const AVFrame& first) {
   VideoFormat format{
       .pixel_format = nearest_native(stored_format(first)),

@@ -35,6 +35,9 @@ struct VideoFormat {
   void tag(AVFrame& frame) const;
 };
 
+/// A frame in host memory, for trying a codec.
+FramePtr grey_frame(const VideoFormat& format);
+
 /// As the first frame has it, in the nearest native pixel format. The size and rate are left to the caller.
 VideoFormat format_of(const AVStream& stream, const AVFrame& first);
 
