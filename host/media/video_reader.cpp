@@ -19,6 +19,23 @@ const AVCodec* alpha_decoder(const AVStream& stream) {
   return codec == AV_CODEC_ID_VP8 ? avcodec_find_decoder_by_name("libvpx") : nullptr;
 }
 
+/// Whether the packet starts a picture that makes the decoder forget all before it, as a flush would.
+bool is_h264_idr(const AVCodecContext& decoder, const AVPacket& packet) {
+  if (decoder.codec_id != AV_CODEC_ID_H264) return false;
+  // MP4 and Matroska put a length before each unit, and transport streams the bytes 0, 0, 1.
+  const int length_bytes =
+      decoder.extradata_size > 4 && decoder.extradata[0] == 1 ? (decoder.extradata[4] & 3) + 1 : 0;
+  const int prefix_bytes = length_bytes > 0 ? length_bytes : 3;
+  for (std::int64_t at = 0; at + prefix_bytes < packet.size;) {
+    std::int64_t prefix = 0;
+    for (int i = 0; i < prefix_bytes; ++i) prefix = prefix << 8 | packet.data[at + i];
+    const int type = length_bytes > 0 || prefix == 1 ? packet.data[at + prefix_bytes] & 0x1f : 0;
+    if (type >= 1 && type <= 5) return type == 5;
+    at += length_bytes > 0 ? length_bytes + prefix : 1;
+  }
+  return false;
+}
+
 }  // namespace
 
 VideoReader::VideoReader(const InputSettings& input, ReaderSettings settings)
@@ -96,7 +113,13 @@ void VideoReader::send_packet() {
     }
     // An empty packet would end the stream. Containers use one to repeat a frame.
     if (packet->size == 0 || (awaits_keyframe_ && (packet->flags & AV_PKT_FLAG_KEY) == 0)) continue;
-    if (std::exchange(awaits_keyframe_, false)) first_clean_ticks_ = packet->pts;
+    if (std::exchange(awaits_keyframe_, false)) {
+      // A flush makes FFmpeg build the GPU's H.264 decoder anew, which stalls every job on that GPU.
+      const bool follows_on = packet->pts > newest_sent_ticks_ && is_h264_idr(*decoder_, *packet);
+      if (!follows_on) avcodec_flush_buffers(decoder_.get());
+      first_clean_ticks_ = newest_sent_ticks_ = packet->pts;
+    }
+    newest_sent_ticks_ = std::max(newest_sent_ticks_, packet->pts);
     damaged_ |= (packet->flags & AV_PKT_FLAG_CORRUPT) != 0 && !demuxer_->clock_may_jump();
     note_failure(avcodec_send_packet(decoder_.get(), packet.get()));
     return;
@@ -122,6 +145,7 @@ void VideoReader::seek(std::int64_t ticks) {
     if (!demuxer_->seek(ticks - margin)) break;
     restart();
     awaits_keyframe_ = true;
+    first_clean_ticks_ = INT64_MAX;  // Frames from before the seek may still come out.
     const AVFrame* first = peek();
     if (first != nullptr && first->best_effort_timestamp != AV_NOPTS_VALUE && first->pts <= ticks) return;
   }
@@ -134,7 +158,7 @@ void VideoReader::seek(std::int64_t ticks) {
 void VideoReader::restart() {
   peeked_.reset();
   damaged_before_seek_ = damaged_;
-  avcodec_flush_buffers(decoder_.get());
+  if (drained_) avcodec_flush_buffers(decoder_.get());
   times_.restart();
   drained_ = awaits_keyframe_ = false;
   first_clean_ticks_ = INT64_MIN;

@@ -60,6 +60,7 @@ class VideoReader {
   bool awaits_keyframe_ = false;
   /// After a seek into an open group, the frames before its keyframe lack their references.
   std::int64_t first_clean_ticks_ = INT64_MIN;
+  std::int64_t newest_sent_ticks_ = INT64_MIN;
   bool damaged_ = false;
   bool damaged_before_seek_ = false;
 };
