@@ -69,8 +69,17 @@ const std::vector<Command>& commands() {
        run_bench},
       {"info", "", "List the GPUs, decoders and encoders that really open", with_common_options({}),
        run_info},
+      {"write-manual", "man|bash|zsh|markdown FILE", "", {{"overwrite", 'y'}}, run_write_manual},
   };
   return kCommands;
+}
+
+std::vector<const Command*> listed_commands() {
+  std::vector<const Command*> listed;
+  for (const Command& command : commands()) {
+    if (!command.summary.empty()) listed.push_back(&command);
+  }
+  return listed;
 }
 
 }  // namespace lcdfx::cli

@@ -28,6 +28,7 @@ struct Command {
   std::string name;
   /// What follows the name in a synopsis.
   std::string synopsis;
+  /// Empty hides the command.
   std::string summary;
   /// Those without `set` are the program's own.
   std::vector<Option> options;
@@ -38,11 +39,15 @@ struct Command {
 /// The main command comes first.
 const std::vector<Command>& commands();
 
+/// Those that are not hidden.
+std::vector<const Command*> listed_commands();
+
 int run_filter(const Invocation& invocation);
 int run_bench(const Invocation& invocation);
 int run_plan(const Invocation& invocation);
 int run_shard(const Invocation& invocation);
 int run_join(const Invocation& invocation);
 int run_info(const Invocation& invocation);
+int run_write_manual(const Invocation& invocation);
 
 }  // namespace lcdfx::cli

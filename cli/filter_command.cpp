@@ -19,7 +19,7 @@ void check_paths(const Job& job) {
   if (job.output.format == "null") return;
   if (job.output.path.empty()) {
     std::vector<std::string> names;
-    for (const Command& command : commands()) names.push_back(command.name);
+    for (const Command* command : listed_commands()) names.push_back(command->name);
     const std::string hint = suggest(job.input.path, names, "lcdfx ");
     throw Error::usage(fmt::format("{}: no output{}", job.input.path,
                                    hint.empty() ? "; name one after it, such as out.mp4" : hint));

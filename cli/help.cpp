@@ -5,6 +5,7 @@
 
 #include <algorithm>
 #include <array>
+#include <set>
 #include <sstream>
 
 namespace lcdfx::cli {
@@ -38,10 +39,26 @@ std::string help_opening(const Command& command) {
   for (const Example& example : examples())
     text += fmt::format("  # {}\n  {}\n", example.purpose, example.command);
   text += "\nUsage:\n";
-  for (const Command& each : commands()) text += help_entry(synopsis_of(each), each.summary);
+  for (const Command* each : listed_commands()) text += help_entry(synopsis_of(*each), each->summary);
   return text +
          "\nThe output's extension picks its format, and - is standard input or output.\n"
          "A switch that a preset turns on goes off with =false, as in --tube=false.\n";
+}
+
+std::vector<OptionGroup> option_groups(const std::vector<const Command*>& of_commands) {
+  std::vector<OptionGroup> groups{{"Look"},  {"Depth"},  {"Night vision"}, {"Glitch"},
+                                  {"Input"}, {"Output"}, {"Running"}};
+  std::set<std::string> seen;
+  for (const Command* command : of_commands) {
+    for (const Option& option : command->options) {
+      if (!seen.insert(option.name).second) continue;
+      const auto found = std::ranges::find(groups, option.group, &OptionGroup::title);
+      (found == groups.end() ? groups.emplace_back(OptionGroup{option.group}) : *found)
+          .options.push_back(&option);
+    }
+  }
+  std::erase_if(groups, [](const OptionGroup& group) { return group.options.empty(); });
+  return groups;
 }
 
 }  // namespace
@@ -57,17 +74,7 @@ std::span<const Example> examples() {
   return kExamples;
 }
 
-std::vector<OptionGroup> grouped(const std::vector<Option>& options) {
-  std::vector<OptionGroup> groups{{"Look"},  {"Depth"},  {"Night vision"}, {"Glitch"},
-                                  {"Input"}, {"Output"}, {"Running"}};
-  for (const Option& option : options) {
-    const auto found = std::ranges::find(groups, option.group, &OptionGroup::title);
-    (found == groups.end() ? groups.emplace_back(OptionGroup{option.group}) : *found)
-        .options.push_back(&option);
-  }
-  std::erase_if(groups, [](const OptionGroup& group) { return group.options.empty(); });
-  return groups;
-}
+std::vector<OptionGroup> option_groups_of_all_commands() { return option_groups(listed_commands()); }
 
 std::string synopsis_of(const Command& command) {
   std::string text = "lcdfx";
@@ -90,7 +97,7 @@ std::string default_of(const Option& option) {
 
 std::string help_text(const Command& command) {
   std::string text = help_opening(command);
-  for (const OptionGroup& group : grouped(command.options)) {
+  for (const OptionGroup& group : option_groups({&command})) {
     text += fmt::format("\n{}:\n", group.title);
     for (const Option* option : group.options) {
       const std::string initial = default_of(*option);

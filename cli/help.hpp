@@ -19,7 +19,8 @@ struct OptionGroup {
   std::vector<const Option*> options;
 };
 
-std::vector<OptionGroup> grouped(const std::vector<Option>& options);
+/// Each name once, as the first command that has it describes it.
+std::vector<OptionGroup> option_groups_of_all_commands();
 
 /// "lcdfx info".
 std::string synopsis_of(const Command& command);

@@ -38,8 +38,7 @@ fs::path real_place(const std::string& path) {
 }
 
 /// False with errno set.
-bool write_whole(const fs::path& path, const char* mode, std::string_view text) {
-  std::FILE* file = std::fopen(path.c_str(), mode);
+bool write_and_close(std::FILE* file, std::string_view text) {
   if (file == nullptr) return false;
   const bool written = std::fwrite(text.data(), 1, text.size(), file) == text.size() &&
                        std::fflush(file) == 0 && (fsync(fileno(file)) == 0 || errno == EINVAL);
@@ -70,12 +69,16 @@ void check_text_file(const std::string& path, bool overwrite) {
 void write_text_file(const std::string& path, std::string_view text, bool overwrite) {
   check_text_file(path, overwrite);
   if (is_stream(path)) {
-    if (!write_whole(path, "ae", text)) throw write_failure(path, errno);
+    // Opened anew, a redirected standard output would have a position of its own, and be written over.
+    std::FILE* stream =
+        path == "/dev/stdout" ? fdopen(dup(STDOUT_FILENO), "w") : std::fopen(path.c_str(), "ae");
+    if (!write_and_close(stream, text)) throw write_failure(path, errno);
     return;
   }
   const fs::path place = real_place(path);
   const fs::path temporary = place.parent_path() / fmt::format(".lcdfx-{}.txt", gettid());
-  if (write_whole(temporary, "wxe", text) && std::rename(temporary.c_str(), place.c_str()) == 0) return;
+  const bool written = write_and_close(std::fopen(temporary.c_str(), "wxe"), text);
+  if (written && std::rename(temporary.c_str(), place.c_str()) == 0) return;
   const int cause = errno;
   if (cause != EEXIST) unlink(temporary.c_str());
   throw write_failure(path, cause);
