@@ -8,6 +8,7 @@
 #include "lcdfx/job.hpp"
 
 namespace lcdfx {
+#pragma GCC visibility push(default)
 
 struct BenchSettings {
   /// The look, the depth, the encoder and where to run. Nothing is written. With no input, frames are made
@@ -47,4 +48,5 @@ struct BenchResult {
 void bench(const BenchSettings& settings, const std::function<void(const BenchResult&)>& on_result,
            const Observer& observer, Control& control);
 
+#pragma GCC visibility pop
 }  // namespace lcdfx

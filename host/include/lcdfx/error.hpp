@@ -4,6 +4,7 @@
 #include <string>
 
 namespace lcdfx {
+#pragma GCC visibility push(default)
 
 /// The one exception that lcdfx throws. Its message is one line: the file or option, the cause and, where
 /// there is one, the remedy.
@@ -26,4 +27,5 @@ class Error : public std::runtime_error {
   Kind kind_;
 };
 
+#pragma GCC visibility pop
 }  // namespace lcdfx

@@ -5,6 +5,7 @@
 #include <cstdint>
 
 namespace lcdfx {
+#pragma GCC visibility push(default)
 
 /// The longest side of a frame or a depth map, in pixels.
 inline constexpr int kMaxSide = 16384;
@@ -110,4 +111,5 @@ struct DepthMap {
   Memory memory = Memory::kHost;
 };
 
+#pragma GCC visibility pop
 }  // namespace lcdfx

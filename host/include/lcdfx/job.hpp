@@ -12,6 +12,7 @@
 #include "lcdfx/look.hpp"
 
 namespace lcdfx {
+#pragma GCC visibility push(default)
 
 /// FFmpeg's own options for a demuxer or an encoder.
 using Dictionary = std::map<std::string, std::string>;
@@ -163,4 +164,5 @@ class Control {
 Report run(const Job& job, const Observer& observer, Control& control);
 Report run(const Job& job, const Observer& observer = {});
 
+#pragma GCC visibility pop
 }  // namespace lcdfx

@@ -10,6 +10,7 @@
 #include "lcdfx/frame.hpp"
 
 namespace lcdfx {
+#pragma GCC visibility push(default)
 
 /// Red, green and blue in 0..1, gamma-encoded.
 using Colour = std::array<double, 3>;
@@ -126,4 +127,5 @@ struct Look {
   bool operator==(const Look&) const = default;
 };
 
+#pragma GCC visibility pop
 }  // namespace lcdfx

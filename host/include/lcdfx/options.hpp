@@ -8,6 +8,7 @@
 #include "lcdfx/job.hpp"
 
 namespace lcdfx {
+#pragma GCC visibility push(default)
 
 struct Prerequisite {
   /// Such as "--glitch".
@@ -79,4 +80,5 @@ Look load_preset(const std::string& name_or_path);
 /// Writes a file that load_preset reads back as the same look.
 void save_preset(const Look& look, const std::string& path, bool overwrite);
 
+#pragma GCC visibility pop
 }  // namespace lcdfx

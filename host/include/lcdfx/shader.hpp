@@ -8,6 +8,7 @@
 struct CUstream_st;
 
 namespace lcdfx {
+#pragma GCC visibility push(default)
 
 /// Draws the effect on frames that the caller holds: one stream of them, from one thread at a time.
 class Shader {
@@ -39,4 +40,5 @@ class Shader {
   std::unique_ptr<State> state_;
 };
 
+#pragma GCC visibility pop
 }  // namespace lcdfx

@@ -6,6 +6,7 @@
 #include <vector>
 
 namespace lcdfx {
+#pragma GCC visibility push(default)
 
 /// Such as "0.1.0".
 std::string version();
@@ -44,4 +45,5 @@ SystemInfo inspect_system();
 /// warnings and errors instead, from any thread.
 void set_ffmpeg_log_handler(std::function<void(const std::string&)> handler);
 
+#pragma GCC visibility pop
 }  // namespace lcdfx

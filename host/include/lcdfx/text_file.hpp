@@ -5,6 +5,7 @@
 
 // Small files of text, such as presets and reports.
 namespace lcdfx {
+#pragma GCC visibility push(default)
 
 /// Throws the usage Error that write_text_file would, so that a caller can ask before a long job.
 void check_text_file(const std::string& path, bool overwrite);
@@ -13,4 +14,5 @@ void check_text_file(const std::string& path, bool overwrite);
 /// replaced. Pipes and devices are written directly.
 void write_text_file(const std::string& path, std::string_view text, bool overwrite);
 
+#pragma GCC visibility pop
 }  // namespace lcdfx

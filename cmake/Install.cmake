@@ -1,0 +1,28 @@
+# What `cmake --install` and CPack give: the program, its manual, and the library with its CMake package.
+include(CMakePackageConfigHelpers)
+
+install(TARGETS lcdfx_cli)
+install(DIRECTORY ${PROJECT_BINARY_DIR}/share/ TYPE DATA OPTIONAL)
+install(FILES README.md CHANGELOG.md TYPE DOC OPTIONAL)
+install(FILES LICENSE TYPE DOC RENAME copyright)
+
+set(package_folder ${CMAKE_INSTALL_LIBDIR}/cmake/lcdfx)
+install(DIRECTORY host/include/ TYPE INCLUDE)
+install(TARGETS lcdfx EXPORT lcdfx INCLUDES DESTINATION ${CMAKE_INSTALL_INCLUDEDIR})
+install(EXPORT lcdfx NAMESPACE lcdfx:: FILE lcdfxConfig.cmake DESTINATION ${package_folder})
+write_basic_package_version_file(lcdfxConfigVersion.cmake COMPATIBILITY SameMinorVersion)
+install(FILES ${PROJECT_BINARY_DIR}/lcdfxConfigVersion.cmake DESTINATION ${package_folder})
+
+if(PROJECT_IS_TOP_LEVEL)
+  set(CPACK_GENERATOR DEB)
+  set(CPACK_PACKAGE_CONTACT "The lcdfx project" CACHE STRING "The .deb's maintainer")
+  set(CPACK_PACKAGE_DESCRIPTION "Pixelates video and lays subpixels over it, faded by depth, on a GPU or the CPU.")
+  set(CPACK_PACKAGE_DIRECTORY ${PROJECT_BINARY_DIR})
+  set(CPACK_STRIP_FILES ON)
+  set(CPACK_PRE_BUILD_SCRIPTS ${CMAKE_CURRENT_LIST_DIR}/DebianLayout.cmake)
+  set(CPACK_DEBIAN_FILE_NAME DEB-DEFAULT)
+  set(CPACK_DEBIAN_PACKAGE_SECTION video)
+  set(CPACK_DEBIAN_PACKAGE_SHLIBDEPS ON)
+  set(CPACK_DEBIAN_PACKAGE_GENERATE_SHLIBS ON)
+  include(CPack)
+endif()
