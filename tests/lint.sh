@@ -23,10 +23,11 @@ declare -A MAY_INCLUDE=(
   [host/depth]='media libav'
   [host/pipeline]='backend cpu cuda depth effect media settings libav'
   [host/bench]='backend cpu depth effect media pipeline libav'
+  [host/shards]='depth media pipeline libav'
   [cli]='spdlog'
   [samples]='cuda_runtime'
 )
-GUARDED='backend|bench|cpu|cuda_runtime|cuda|depth|effect|media|pipeline|settings|libav|spdlog'
+GUARDED='backend|bench|cpu|cuda_runtime|cuda|depth|effect|media|pipeline|settings|shards|libav|spdlog'
 
 sources() { find .ci cli cuda host samples tests -type f -regextype egrep -regex ".*($1)" | sort; }
 

@@ -22,13 +22,14 @@ build_against_package() {
 
 frames_in() { ffprobe -v error -count_frames -show_entries stream=nb_read_frames -of csv=p=0 "$1"; }
 
-digest_of() { ffmpeg -v error -i "$1" -f md5 -; }
-
 # Moved after installing, so that nothing can rely on where it was put.
 prefix="$work/moved prefix"
 cmake --install "$build" --prefix "$work/prefix" >/dev/null
 mv prefix "$prefix"
 
+for file in share/man/man1/lcdfx.1 share/bash-completion/completions/lcdfx share/zsh/site-functions/_lcdfx; do
+  [[ -s $prefix/$file ]] || fail "$file is not installed"
+done
 if grep -rh '^#include' "$prefix/include" | grep -vE '<[a-z_]+>|"lcdfx/[a-z_]+\.hpp"'; then
   fail "a public header needs more than the standard library"
 fi
@@ -48,15 +49,15 @@ build_against_package tests/package guest
 ffmpeg -v error -f lavfi -i testsrc2=size=192x108:rate=25 -frames:v 10 good.mkv
 ffmpeg -v error -i good.mkv -c copy -bsf:v noise=amount=200 damaged.mkv
 
-"$prefix/bin/lcdfx" -q good.mkv by-program.mkv --cell 6 --quality lossless
-samples/lcdfx-sample-filter-file good.mkv by-library.mkv cell=6 quality=lossless
-[[ $(frames_in by-library.mkv) == 10 ]]
-[[ $(digest_of by-program.mkv) == "$(digest_of by-library.mkv)" ]]
+"$prefix/bin/lcdfx" -q good.mkv by-program.y4m --cell 6
+samples/lcdfx-sample-filter-file good.mkv by-library.y4m cell=6
+[[ $(frames_in by-library.y4m) == 10 ]]
+cmp by-program.y4m by-library.y4m
 
-# An endless input, interrupted once the output has some frames.
-samples/lcdfx-sample-filter-file testsrc2=size=192x108 cancelled.mkv input-format=lavfi quality=draft >report 2>log &
+# A long input, interrupted once it reports progress.
+samples/lcdfx-sample-filter-file testsrc2=size=192x108 cancelled.mkv input-format=lavfi duration=400 >report 2>log &
 filtering=$!
-while kill -0 "$filtering" && [[ -z $(find . -path '*cancelled*' -type f -size +0) ]]; do sleep 0.05; done
+while kill -0 "$filtering" && ! grep -qsE '[1-9]0?%' log; do sleep 0.05; done
 kill -INT "$filtering"
 status=0
 wait "$filtering" || status=$?

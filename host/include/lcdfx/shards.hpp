@@ -9,6 +9,7 @@
 // write one video file. When one is cancelled or fails, the folder stays and no output is written; a
 // cancelled one's Report names the folder as its output. docs/long-jobs.md has the details.
 namespace lcdfx {
+#pragma GCC visibility push(default)
 
 inline constexpr int kMaxShards = 10000;
 
@@ -33,4 +34,5 @@ Report render_shard(const Job& job, int shard, const Observer& observer, Control
 /// and no GPU. Throws Error, naming the shards, if any is missing, damaged or encoded differently.
 Report join_shards(const Job& job, const Observer& observer, Control& control);
 
+#pragma GCC visibility pop
 }  // namespace lcdfx
