@@ -14,9 +14,10 @@ namespace {
 int shard_number(const std::string& text, const std::string& subject) {
   int number = 0;
   const char* end = text.data() + text.size();
-  if (std::from_chars(text.data(), end, number).ptr != end || number < 1 || number > kMaxShards)
+  if (std::from_chars(text.data(), end, number).ptr != end || number < 1 || number > kMaxShards) {
     throw Error::usage(
         fmt::format("{}: expected a number from 1 to {}, not '{}'", subject, kMaxShards, text));
+  }
   return number;
 }
 

@@ -30,9 +30,10 @@ class CudaBackend final : public Backend {
  public:
   explicit CudaBackend(int gpu) : gpu_(gpu), name_("cuda (" + describe_gpu(gpu).name + ")") {
     // Waits then sleep, FFmpeg's too. A context that the host program has started is left as it is.
-    if (!has_context(gpu))
+    if (!has_context(gpu)) {
       check(cudaInitDevice(gpu, cudaDeviceScheduleBlockingSync, cudaInitDeviceFlagsAreValid),
             "starting the GPU");
+    }
     const CurrentGpu current(gpu_);
     check_kernels_load();
     free_at_start_ = gpu_bytes_free();

@@ -51,9 +51,10 @@ std::unique_ptr<Store> open_store(const Request& request) {
       return open_picture_store({{.path = source}}, request);
     return open_video_store({.path = source}, request);
   }
-  if (source == request.video.input.path)
+  if (source == request.video.input.path) {
     throw Error::usage("--depth: " + media::display_name(source, "standard input") +
                        " already carries the video");
+  }
   return request.video.live ? open_live_store({.path = source, .realtime = true}, request)
                             : open_video_store({.path = source}, request);
 }

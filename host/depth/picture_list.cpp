@@ -80,9 +80,10 @@ std::vector<ListedPicture> assign_frames(const std::vector<NumberedFile>& files)
   const bool counts_frames = rising && 2 * single_steps >= files.size() - 1;
   std::vector<ListedPicture> pictures;
   pictures.reserve(files.size());
-  for (const NumberedFile& file : files)
+  for (const NumberedFile& file : files) {
     pictures.push_back(
         {counts_frames ? file.numbers[place] - first[place] : std::ssize(pictures), file.path});
+  }
   return pictures;
 }
 

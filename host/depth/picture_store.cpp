@@ -66,9 +66,10 @@ class PictureStore final : public Store {
       first_ = wanted;
       // The window opens gradually, so that a single frame costs a single picture.
       window_ = std::min(window_ + 1, store_.read_ahead_);
-      while (loading_.size() < std::min(window_, store_.pictures_.size() - first_))
+      while (loading_.size() < std::min(window_, store_.pictures_.size() - first_)) {
         loading_.emplace_back(
             std::async(std::launch::async, &PictureStore::load, &store_, first_ + loading_.size()));
+      }
       return loading_.front().get();
     }
 

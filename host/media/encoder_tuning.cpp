@@ -85,17 +85,19 @@ Dictionary tuned_options(const EncoderSpec& spec, const EncodingAim& aim) {
   if (name == "libx265") return tune_x265(aim);
   if (name.ends_with("_nvenc")) return tune_nvenc(aim);
   if (name == "libvpx-vp9") return tune_vp9(aim);
-  if (name == "libvpx")
+  if (name == "libvpx") {
     return {{"deadline", "realtime"},
             {"crf", by_quality(aim, "30", "16", "8")},
             {"b", "100M"},
             {"auto-alt-ref", "0"}};
+  }
   if (name == "libaom-av1") return tune_aom(aim);
   if (name == "libsvtav1")
     return {{"preset", by_quality(aim, "12", "10", "7")}, {"crf", by_quality(aim, "42", "33", "24")}};
-  if (name == "ffv1")
+  if (name == "ffv1") {
     return {{"level", std::min(spec.format.size.width, spec.format.size.height) < 16 ? "1" : "3"},
             {"g", "1"}};
+  }
   if (name == "png") return {{"compression_level", by_quality(aim, "1", "2", "6")}, {"pred", "up"}};
   if (name == "libwebp") return {{"lossless", "1"}};
   switch (spec.codec->id) {

@@ -62,9 +62,10 @@ AVPixelFormat choose_pixel_format(const FormatRequest& request, const AVCodec* c
   std::erase_if(taken, [](AVPixelFormat format) {
     return (av_pix_fmt_desc_get(format)->flags & AV_PIX_FMT_FLAG_HWACCEL) != 0;
   });
-  if (taken.empty())
+  if (taken.empty()) {
     throw Error::usage(
         fmt::format("--codec: {} takes frames only from hardware that lcdfx does not use", name));
+  }
   // libwebp is lossless only from RGB, which it takes only with alpha.
   const int with_alpha = static_cast<int>(layout.alpha || name == "libwebp");
   taken.push_back(AV_PIX_FMT_NONE);

@@ -33,9 +33,10 @@ void mention_other_videos(const media::Demuxer& input, std::optional<int> depth_
     if (tracks[number] == &input.video() || number == depth_track) continue;
     others += fmt::format("{}{} ({}x{})", others.empty() ? "" : ", ", number, track.width, track.height);
   }
-  if (!others.empty())
+  if (!others.empty()) {
     notify(Severity::kWarning,
            fmt::format("{}: video track {} is left out; --video-track picks another", input.name(), others));
+  }
 }
 
 }  // namespace

@@ -24,9 +24,9 @@ struct Codec {
   std::vector<std::string> words;
   std::string separators;
 
-  [[nodiscard]] Codec shown_as(std::string name) const {
+  [[nodiscard]] Codec shown_as(std::string_view name) const {
     Codec renamed = *this;
-    renamed.value_name = std::move(name);
+    renamed.value_name = name;
     return renamed;
   }
 };

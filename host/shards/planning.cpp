@@ -68,9 +68,10 @@ Dictionary staff_for(pipeline::Production& production, std::size_t segments) {
 
 void refuse_streams(const Job& job, const media::Destination& destination) {
   for (const std::string& path : {job.input.path, job.depth.source}) {
-    if (media::locate(path) != media::Location::kFile)
+    if (media::locate(path) != media::Location::kFile) {
       throw cannot_cut(media::display_name(path, "standard input"),
                        "it can be read only once; save it as a file first");
+    }
   }
   if (destination.kind != media::Destination::Kind::kContainer ||
       destination.location != media::Location::kFile)

@@ -131,9 +131,10 @@ Job planned_job(const std::string& output_path) {
 }
 
 Report render_shard(const Job& job, int shard, const Observer& observer, Control& control) {
-  if (const int count = shards::planned_manifest(job.output.path).shards; shard < 1 || shard > count)
+  if (const int count = shards::planned_manifest(job.output.path).shards; shard < 1 || shard > count) {
     throw Error::usage(fmt::format("{}: has no shard {}; it was planned with shards 1 to {}", job.output.path,
                                    shard, count));
+  }
   Job part = job;
   part.output.overwrite = true;  // A shard leaves the output alone.
   const auto render = [&](const Job&, const media::Destination& destination,

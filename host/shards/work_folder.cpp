@@ -39,9 +39,10 @@ bool is_own_or_empty(const fs::path& folder) {
 WorkFolder::WorkFolder(const std::string& output_path, Access access, media::Notify notify)
     : path_(work_folder_of(output_path)), access_(access), notify_(std::move(notify)) {
   check_call(mkdir(path_.c_str(), ACCESSPERMS) == 0 || errno == EEXIST, path_);
-  if (!is_own_or_empty(path_))
+  if (!is_own_or_empty(path_)) {
     throw Error::usage(path_.string() +
                        ": is not a work folder of lcdfx's; move it away, or name another output");
+  }
   lock();
   if (access == Access::kAlone) remove_own_files(!fs::exists(path_ / kManifestName));
   staging_.emplace(path_ / kLockName);
@@ -54,9 +55,10 @@ WorkFolder::~WorkFolder() {
   remove_own_files(true);
   fs::remove(path_ / kLockName, unknown);
   lock_.reset();  // NFS keeps a file that is still open, under another name.
-  if (rmdir(path_.c_str()) != 0)
+  if (rmdir(path_.c_str()) != 0) {
     notify_(Severity::kWarning,
             fmt::format("{}: left in place: {}", path_.string(), media::describe(AVERROR(errno))));
+  }
 }
 
 void WorkFolder::lock() {
@@ -71,9 +73,10 @@ void WorkFolder::lock() {
   if (refusal == EWOULDBLOCK || (fstat(descriptor, &status) == 0 && status.st_nlink == 0))
     throw Error(path_.string() + ": in use by another lcdfx; wait for it to end, or name another output");
   // Clusters often mount their file systems without locks.
-  if (refusal != 0)
+  if (refusal != 0) {
     notify_(Severity::kWarning,
             path_.string() + ": its file system has no locks, so a second run would go unnoticed");
+  }
 }
 
 void WorkFolder::remove_own_files(bool segments_too) const {

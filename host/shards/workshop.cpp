@@ -67,9 +67,10 @@ Report Workshop::render(std::optional<int> shard, const std::function<void(std::
       if (on_kept) on_kept(number);
       continue;
     }
-    if (fault != kMissing)
+    if (fault != kMissing) {
       notify(Severity::kWarning,
              fmt::format("{}: {}, so it is rendered again", folder_->segment_path(number).string(), fault));
+    }
     numbers.push_back(number);
     cuts.push_back(segment.cut);
   }

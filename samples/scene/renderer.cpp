@@ -11,10 +11,11 @@ template <typename Work>
 void for_each_row(size_t rows, Work work) {
   std::atomic<size_t> next = 0;
   std::vector<std::jthread> workers;
-  for (unsigned i = std::max(1u, std::thread::hardware_concurrency()); i > 0; --i)
+  for (unsigned i = std::max(1u, std::thread::hardware_concurrency()); i > 0; --i) {
     workers.emplace_back([&] {
       for (size_t row = next++; row < rows; row = next++) work(row);
     });
+  }
 }
 
 }  // namespace

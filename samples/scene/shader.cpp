@@ -25,10 +25,10 @@ Material material_at(const Shape& shape, Vec3 local) {
   switch (shape.paint) {
     case Paint::kPlain: break;
     case Paint::kLamp: return {shape.colour, {3, 2, .9f}};
-    case Paint::kBands: return {static_cast<int>(level) % 2 ? shape.trim : shape.colour};
+    case Paint::kBands: return {static_cast<int>(level) % 2 != 0 ? shape.trim : shape.colour};
     case Paint::kGores: {
       const auto gore = static_cast<size_t>((std::atan2(local.x, -local.z) / 6.2832f + .5f) * shape.repeats);
-      if (dot(shape.trim, shape.trim) > 0) return {gore % 2 ? shape.trim : shape.colour};
+      if (dot(shape.trim, shape.trim) > 0) return {gore % 2 != 0 ? shape.trim : shape.colour};
       return {shape.form == Form::kSphere && local.y > .96f ? shape.colour : kRainbow[gore % 8]};
     }
     case Paint::kWindows: {
@@ -57,7 +57,9 @@ Shader::Shader(const Scene& scene, const Backdrop& backdrop)
     const Vec3 offset = lamp.centre - scene.eye;
     const float u = offset.x / offset.z, v = offset.y / offset.z, radius = 5 * lamp.half_size.x / offset.z;
     const Shape* seen = view_.trace(u, v).shape;
-    if (scene.night > 0 && seen && seen->paint == Paint::kLamp) halos_.push_back({u, v, radius * radius});
+    if (scene.night > 0 && seen != nullptr && seen->paint == Paint::kLamp) {
+      halos_.push_back({u, v, radius * radius});
+    }
   }
 }
 
