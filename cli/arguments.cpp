@@ -6,6 +6,7 @@
 #include <cxxopts.hpp>
 
 #include "console.hpp"
+#include "lcdfx/system.hpp"
 
 namespace lcdfx::cli {
 namespace {
@@ -107,7 +108,8 @@ void take_paths(Job& job, const std::vector<std::string>& operands) {
     if (operand.empty()) throw Error::usage("a file name is empty");
     std::string& path = job.input.path.empty() ? job.input.path : job.output.path;
     if (!path.empty()) {
-      throw Error::usage(fmt::format("{}: one name too many; lcdfx takes one input and one output", operand));
+      throw Error::usage(fmt::format("{}: one name too many; lcdfx takes one input and one output",
+                                     printable_name(operand)));
     }
     path = operand;
   }

@@ -49,6 +49,8 @@ const std::vector<Command>& commands() {
             "Write the look as a preset; INPUT and OUTPUT may then be left out"},
            {"resume", 0, "Running", "",
             "Keep finished segments beside the output, so that the same command goes on after a crash"},
+           {"preview", 0, "Output", "",
+            "Show the picture in a window, with keys to tune the look; OUTPUT may then be left out"},
            {"stats-json", 0, "Running", "FILE", "Write what ran, and how fast, as JSON"},
        }),
        run_filter},

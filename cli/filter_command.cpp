@@ -6,7 +6,9 @@
 #include "console.hpp"
 #include "interruption.hpp"
 #include "lcdfx/shards.hpp"
+#include "lcdfx/system.hpp"
 #include "lcdfx/text_file.hpp"
+#include "preview/preview.hpp"
 #include "report_json.hpp"
 #include "reporting.hpp"
 #include "side_file.hpp"
@@ -21,7 +23,7 @@ void check_paths(const Job& job) {
     std::vector<std::string> names;
     for (const Command* command : listed_commands()) names.push_back(command->name);
     const std::string hint = suggest(job.input.path, names, "lcdfx ");
-    throw Error::usage(fmt::format("{}: no output{}", job.input.path,
+    throw Error::usage(fmt::format("{}: no output{}", printable_name(job.input.path),
                                    hint.empty() ? "; name one after it, such as out.mp4" : hint));
   }
   if (job.output.path == "-" && isatty(STDOUT_FILENO) != 0) {
@@ -35,6 +37,11 @@ int run_filter(const Invocation& invocation) {
   Job job = job_from(invocation);
   take_paths(job, invocation.operands);
   const bool only_saves = invocation.has("save-preset") && job.input.path.empty() && job.output.path.empty();
+  const bool previews = invocation.has("preview");
+  if (previews && invocation.has("resume"))
+    throw Error::usage("--preview: contradicts --resume; give only one of them");
+  const bool only_shows = previews && job.output.path.empty();
+  if (only_shows) job.output.format = "null";
   if (!only_saves) {
     check_paths(job);
     validate(job);
@@ -60,9 +67,12 @@ int run_filter(const Invocation& invocation) {
   warn_of_idle_options(invocation, job);
   Control& control = Interruption::watch().control();
   const bool resumes = invocation.has("resume");
-  const Report report =
-      resumes ? run_resumable(job, console_observer(), control) : run(job, console_observer(), control);
-  (resumes ? print_resumable_summary : print_summary)(report);
+  const Report report = previews  ? run_with_preview(job, console_observer(), control)
+                        : resumes ? run_resumable(job, console_observer(), control)
+                                  : run(job, console_observer(), control);
+  // Without an output, closing the window cuts nothing short.
+  if (!only_shows || !report.cancelled || report.live)
+    (resumes ? print_resumable_summary : print_summary)(report);
   save_look();
   if (!stats_path.empty()) write_text_file(stats_path, to_text(to_json(report)), replace_stats);
   return report.cancelled ? Interruption::exit_status() : 0;

@@ -7,10 +7,17 @@
 
 namespace lcdfx::cli {
 
+namespace {
+
+nlohmann::ordered_json percentiles_json(const Percentiles& times) {
+  return {{"median", times.median_ms}, {"p99", times.p99_ms}, {"max", times.max_ms}};
+}
+
+}  // namespace
+
 nlohmann::ordered_json to_json(const Report& report) {
   const Setup& setup = report.setup;
   const StageSeconds& stages = report.stages;
-  const Percentiles& frame_time = report.frame_time;
   const double seconds = report.elapsed_seconds;
   return {{"lcdfx", version()},
           {"width", setup.size.width},
@@ -34,8 +41,9 @@ nlohmann::ordered_json to_json(const Report& report) {
             {"encode", stages.encode},
             {"write", stages.write}}},
           {"bottleneck", report.bottleneck},
-          {"frame_time_ms",
-           {{"median", frame_time.median_ms}, {"p99", frame_time.p99_ms}, {"max", frame_time.max_ms}}},
+          {"frame_time_ms", percentiles_json(report.frame_time)},
+          {"dropped_frames", report.live ? report.live->dropped : 0},
+          {"delay_ms", report.live ? percentiles_json(report.live->delay) : nullptr},
           {"peak_host_bytes", report.peak_host_bytes},
           {"peak_gpu_bytes", report.peak_gpu_bytes}};
 }

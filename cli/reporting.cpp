@@ -79,7 +79,10 @@ std::string format_progress(const Progress& progress, int columns) {
   constexpr int kWidestBar = 40;
   std::string line =
       format_frames(progress.frames) + ", " + format_rate(progress.frames, progress.elapsed_seconds);
-  if (progress.fraction) {
+  if (const std::optional<LiveProgress>& live = progress.live) {
+    line = fmt::format("{}  {:.1f} fps, delay {:.1f} ms, {} dropped", format_clock(progress.elapsed_seconds),
+                       live->frames_per_second, live->delay_ms, live->dropped);
+  } else if (progress.fraction) {
     const double done = std::clamp(*progress.fraction, 0.0, 1.0);
     line = fmt::format("{:3}%  {}", static_cast<int>(done * 100), line);
     if (const double gained = done - progress.resumed_fraction; gained > 0)
@@ -114,7 +117,8 @@ void print_summary(const Report& report) {
   print_stages(report);
   const std::string frames = format_frames(report.frames);
   const std::string output = report.output == "-" ? "standard output" : report.output;
-  if (report.cancelled) {
+  // Being stopped is how a live run ends.
+  if (report.cancelled && !report.live) {
     console::fail(fmt::format("interrupted after {}; {}", frames,
                               output.empty() ? "nothing was written" : "what was done is in " + output));
     return;
@@ -122,7 +126,10 @@ void print_summary(const Report& report) {
   const double seconds = report.elapsed_seconds;
   std::string line = fmt::format("{} in {}", frames,
                                  seconds < 60 ? fmt::format("{:.2f} s", seconds) : format_clock(seconds));
-  if (report.frames > 1) {
+  if (report.live) {
+    line += fmt::format(", {} dropped; delay: median {:.1f} ms, 99% within {:.1f} ms", report.live->dropped,
+                        report.live->delay.median_ms, report.live->delay.p99_ms);
+  } else if (report.frames > 1) {
     line += ", " + format_rate(report.frames, seconds);
     if (!report.bottleneck.empty()) line += ", limited by " + report.bottleneck;
   }

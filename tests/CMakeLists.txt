@@ -26,7 +26,7 @@ function(lcdfx_add_tests folder)
     TEST_FILTER "${LCDFX_TEST_SUITES}*:*/${LCDFX_TEST_SUITES}*" PROPERTIES LABELS ${folder})
 endfunction()
 
-foreach(folder effect settings media depth pipeline cli)
+foreach(folder effect settings media depth pipeline live cli)
   lcdfx_add_tests(${folder})
 endforeach()
 

@@ -103,6 +103,11 @@ Size default_cell(Size frame) {
   return {side, side};
 }
 
+Size whole_cell(const Look& look, Size frame) {
+  return look.pixels ? Size{frame.width / look.pixels->width, frame.height / look.pixels->height}
+                     : look.cell.value_or(default_cell(frame));
+}
+
 double distance_at(const std::vector<DistanceKeyframe>& keyframes, double seconds) {
   const auto after = std::find_if(keyframes.begin(), keyframes.end(),
                                   [&](const DistanceKeyframe& key) { return key.seconds > seconds; });

@@ -18,6 +18,9 @@ struct PlannedFrame {
 
 Size default_cell(Size frame);
 
+/// A look's cell in a frame of this size, rounded down.
+Size whole_cell(const Look& look, Size frame);
+
 /// The viewer's distance at a moment: straight between keyframes, and held outside them.
 double distance_at(const std::vector<DistanceKeyframe>& keyframes, double seconds);
 

@@ -10,6 +10,8 @@ extern "C" {
 #include <mutex>
 #include <utility>
 
+#include "media/secrets.hpp"
+
 namespace lcdfx::media {
 namespace {
 
@@ -28,9 +30,9 @@ thread_local std::string last_logged_error;
 
 void take_log_line(void* /*context*/, int level, const char* format, va_list arguments) {
   if (level > AV_LOG_WARNING) return;
-  std::array<char, 512> buffer{};
+  std::array<char, 4096> buffer{};
   std::vsnprintf(buffer.data(), buffer.size(), format, arguments);
-  std::string line(buffer.data(), std::strcspn(buffer.data(), "\r\n"));
+  std::string line = without_secrets({buffer.data(), std::strcspn(buffer.data(), "\r\n")});
   line.erase(line.find_last_not_of(" .") + 1);
   if (line.empty()) return;
   if (level <= AV_LOG_ERROR) last_logged_error = line;

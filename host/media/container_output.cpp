@@ -25,6 +25,12 @@ Dictionary muxer_options(const Destination& destination) {
   return {{"movflags", file ? "+faststart" : "+frag_keyframe+delay_moov+default_base_moof"}};
 }
 
+int about_one_frame_bytes(const AVCodecParameters& video) {
+  constexpr int kRoughCompression = 32;
+  const bool raw = video.codec_id == AV_CODEC_ID_RAWVIDEO || video.codec_id == AV_CODEC_ID_WRAPPED_AVFRAME;
+  return video.width * video.height / (raw ? 1 : kRoughCompression);
+}
+
 /// A video container, with the input's other tracks beside the video.
 class ContainerOutput final : public Output {
  public:
@@ -32,7 +38,8 @@ class ContainerOutput final : public Output {
       : settings_(request.settings),
         destination_(request.destination),
         span_(request.span),
-        video_time_base_(request.format.time_base) {
+        video_time_base_(request.format.time_base),
+        urgent_(request.low_delay && request.destination.location != Location::kFile) {
     AVFormatContext* format = nullptr;
     check(avformat_alloc_output_context2(&format, destination_.container, nullptr, nullptr),
           destination_.name);
@@ -44,7 +51,7 @@ class ContainerOutput final : public Output {
     open_file(request);
     format_->strict_std_compliance = FF_COMPLIANCE_UNOFFICIAL;  // For YUV4MPEG of more than 8 bits.
     // A silent track would otherwise hold back ten seconds of video.
-    format_->max_interleave_delta = request.low_delay ? 1 : AV_TIME_BASE;
+    format_->max_interleave_delta = AV_TIME_BASE;
     format_->flush_packets = destination_.location == Location::kFile ? 0 : 1;
     check(open_with(muxer_options(destination_), "",
                     [&](AVDictionary** options) { return avformat_write_header(format, options); }),
@@ -57,6 +64,7 @@ class ContainerOutput final : public Output {
                              av_rescale_q(packet->pts + packet->duration, video_time_base_, kMicroseconds));
     read_others_until(span_.begin_us + av_rescale_q(packet->dts, video_time_base_, kMicroseconds));
     write(std::move(packet), video_time_base_, *format_->streams[0]);
+    if (urgent_) send_what_is_held();
   }
 
   void write_other(PacketPtr packet) override {
@@ -82,6 +90,13 @@ class ContainerOutput final : public Output {
   }
 
  private:
+  /// A frame would otherwise wait for the sound that goes with it, or for the end of Matroska's cluster.
+  void send_what_is_held() {
+    check(av_interleaved_write_frame(format_.get(), nullptr), destination_.name);
+    if (destination_.format == "matroska" || destination_.format == "webm" || destination_.format == "mpegts")
+      check(av_write_frame(format_.get(), nullptr), destination_.name);
+  }
+
   void add_video(const OutputRequest& request) {
     AVStream& video = *allocated(avformat_new_stream(format_.get(), nullptr));
     check(avcodec_parameters_copy(video.codecpar, request.video), destination_.name);
@@ -117,6 +132,11 @@ class ContainerOutput final : public Output {
     if ((destination_.container->flags & AVFMT_NOFILE) == 0) {
       file_.emplace(staging_ ? staged_path() : settings_.path, destination_.location, destination_.name);
       format_->pb = file_->context();
+      if (urgent_ && file_->direct() != nullptr)
+        file_->direct()->limit_pipe(about_one_frame_bytes(*request.video));
+      // Raw frames are too large to gain from a buffer, and pass a copy sooner without it.
+      if (destination_.location == Location::kPipe && destination_.format == "rawvideo")
+        format_->pb->direct = 1;
     }
     format_->url = allocated(av_strdup((file_ ? file_->url() : settings_.path).c_str()));
   }
@@ -149,6 +169,9 @@ class ContainerOutput final : public Output {
       return write(std::move(packet), track->input_time_base, *track->stream);
     }
     if (packet->pts == AV_NOPTS_VALUE) packet->pts = packet->dts;
+    // Sound that was read while a stream was being joined may have no times, and lies before the start.
+    const bool started = last_dts_[track->stream->index] != INT64_MIN;
+    if (packet->pts == AV_NOPTS_VALUE && span_.cuts_start && !started) return;
     if (packet->pts != AV_NOPTS_VALUE) {
       if (av_compare_ts(packet->pts, track->input_time_base, span_.end_us, kMicroseconds) >= 0) return;
       packet->dts = packet->pts -= av_rescale_q(span_.begin_us, kMicroseconds, track->input_time_base);
@@ -185,6 +208,7 @@ class ContainerOutput final : public Output {
   Destination destination_;
   Span span_;
   AVRational video_time_base_;
+  bool urgent_;
   std::mutex mutex_;
   std::optional<StagingFolder> staging_;
   std::optional<OutputFile> file_;

@@ -6,6 +6,7 @@
 #include <span>
 
 #include "media/locations.hpp"
+#include "media/secrets.hpp"
 
 namespace lcdfx::media {
 namespace {
@@ -76,12 +77,16 @@ void check_frame_size(int width, int height, const std::string& name) {
 }
 
 Demuxer::Demuxer(const InputSettings& input, StopRequested stop)
-    : settings_(input), name_(display_name(input.path, "standard input")), stop_(std::move(stop)) {
+    : settings_(input),
+      name_(display_name(input.path, "standard input")),
+      stop_([this, stop = std::move(stop)] { return closing_ || (stop && stop()); }) {
   initialise();
+  remember_secrets(input.path);
   open();
   choose_video();
   origin_us_ = find_origin_us(*format_, video());
   frame_rate_ = find_frame_rate();
+  if (settings_.realtime && !repeatable_ && settings_.format != "lavfi") start_feed();
 }
 
 void Demuxer::open() {
@@ -97,7 +102,12 @@ void Demuxer::open() {
   // A format that reads no file, such as a screen grabber, gives the path a meaning of its own.
   const bool own_source = container != nullptr && (container->flags & AVFMT_NOFILE) != 0 &&
                           std::string_view(container->name) != "image2";
-  if (location == Location::kPipe) {
+  if (is_camera(settings_)) {
+    container = av_find_input_format("v4l2");
+    options = camera_.emplace(settings_).options_for(settings_);
+  } else if (settings_.camera_size || settings_.camera_rate) {
+    throw Error::usage(name_ + ": is no camera, so --camera-size and --camera-rate do not apply");
+  } else if (location == Location::kPipe) {
     pipe_ = std::make_unique<DescriptorIo>(settings_.path, DescriptorIo::Direction::kRead, stop_);
     options["protocol_whitelist"] = "none";
     url.clear();
@@ -110,18 +120,21 @@ void Demuxer::open() {
   const int status = open_with(options, "", [&](AVDictionary** dictionary) {
     AVFormatContext* format = allocated(avformat_alloc_context());
     format->pb = pipe_ ? pipe_->context() : nullptr;
+    // A wait for a camera that has gone silent could not be given up.
+    if (camera_) format->flags |= AVFMT_FLAG_NONBLOCK;
     format->interrupt_callback = {[](void* stop) {
                                     const auto& requested = *static_cast<StopRequested*>(stop);
                                     return static_cast<int>(requested && requested());
                                   },
                                   &stop_};
     const int opened = avformat_open_input(&format, url.c_str(), container, dictionary);
-    format_.reset(format);
+    if (format != nullptr) container_ = format_ = {format, FreeByAddress<avformat_close_input>()};
     for (const auto& [key, value] : settings_.options) {
       if (av_dict_get(*dictionary, key.c_str(), nullptr, 0) != nullptr) unknown_option = key;
     }
     return opened;
   });
+  if (camera_) camera_->explain(status);
   if (status == AVERROR_INVALIDDATA || status == AVERROR_EOF || (status >= 0 && is_text_art(*format_))) {
     throw Error(fmt::format("{}: not a video or a picture that FFmpeg can read: {}", name_,
                             describe(AVERROR_INVALIDDATA)));
@@ -131,6 +144,14 @@ void Demuxer::open() {
     throw Error::usage(fmt::format("--input-options: the format {} has no option '{}'",
                                    format_->iformat->name, unknown_option));
   }
+
+  if (describe_without_probing()) return;
+  // Measuring the rate would hold the first twenty frames back.
+  const auto is_raw = [](const AVStream* stream) {
+    return stream->codecpar->codec_id == AV_CODEC_ID_RAWVIDEO;
+  };
+  if (!repeatable_ && (settings_.realtime || std::ranges::any_of(streams_of(*format_), is_raw)))
+    format_->fps_probe_size = 0;
 
   // Probing decodes a frame of each stream, which must not allocate past the limit either.
   std::vector<AVDictionary*> limits(format_->nb_streams);
@@ -220,6 +241,7 @@ void Demuxer::keep_only(const std::function<bool(const AVStream&)>& wanted) {
 }
 
 PacketPtr Demuxer::read() {
+  if (feed_) return feed_->next();
   if (read_ahead_.empty()) return read_from_container();
   PacketPtr packet = std::move(read_ahead_.front());
   read_ahead_.pop_front();
@@ -228,18 +250,16 @@ PacketPtr Demuxer::read() {
 
 PacketPtr Demuxer::read_from_container() {
   PacketPtr packet = make_packet();
-  int status = 0;
-  while ((status = av_read_frame(format_.get(), packet.get())) == AVERROR(EAGAIN)) {
-  }
+  const int status = read_packet(*packet);
   if (status >= 0) {
-    resets_.apply(*packet, *format_->streams[packet->stream_index], clock_may_jump());
+    resets_.apply(*packet, *container_->streams[packet->stream_index], clock_may_jump());
     return packet;
   }
   if (status == AVERROR_EXIT || (stop_ && stop_())) return nullptr;
   // A failing disk or network is an error. Data that stops making sense is a recording that was cut off.
-  if (format_->pb != nullptr && format_->pb->error < 0 && format_->pb->error != AVERROR_EOF)
-    check(format_->pb->error, name_);
-  if (format_->pb == nullptr && status != AVERROR_EOF) check(status, name_);
+  const AVIOContext* io = container_->pb;
+  if (io != nullptr && io->error < 0 && io->error != AVERROR_EOF) check(io->error, name_);
+  if (io == nullptr && status != AVERROR_EOF) check(status, name_);
   damaged_ |= status != AVERROR_EOF;
   return nullptr;
 }

@@ -3,7 +3,10 @@
 #include <deque>
 
 #include "media/av.hpp"
+#include "media/camera.hpp"
 #include "media/descriptor_io.hpp"
+#include "media/jpeg_splitter.hpp"
+#include "media/live_feed.hpp"
 #include "media/timeline.hpp"
 
 namespace lcdfx::media {
@@ -38,6 +41,9 @@ class Demuxer {
   [[nodiscard]] bool is_repeatable() const { return repeatable_; }
   [[nodiscard]] bool is_still_picture() const;
 
+  /// Null unless the input is real time and cannot wait. `read` then gives only the video.
+  [[nodiscard]] LiveFeed* feed() const { return feed_.get(); }
+
   /// Whether the container's clock may be reset midway. Only a scan tells if such a file can be sought.
   [[nodiscard]] bool clock_may_jump() const;
 
@@ -50,9 +56,9 @@ class Demuxer {
   /// Moves to a keyframe at or before a time of the video, as near as the container manages.
   [[nodiscard]] bool seek(std::int64_t video_ticks);
 
-  [[nodiscard]] bool clock_was_reset() const { return resets_.any(); }
+  [[nodiscard]] bool clock_was_reset() const { return !feed_ && resets_.any(); }
   /// Whether the data ended in the middle of something, or could not be parsed.
-  [[nodiscard]] bool met_damage() const { return damaged_; }
+  [[nodiscard]] bool met_damage() const { return !feed_ && damaged_; }
 
  private:
   void open();
@@ -60,11 +66,21 @@ class Demuxer {
   AVRational find_frame_rate();
   PacketPtr read_from_container();
 
+  /// Returns whether the input is of a kind that needs no probing.
+  bool describe_without_probing();
+  void start_feed();
+  int read_packet(AVPacket& packet);
+  int read_jpeg(AVPacket& packet);
+
   InputSettings settings_;
   std::string name_;
+  std::atomic<bool> closing_ = false;
   StopRequested stop_;
+  std::optional<Camera> camera_;
+  std::optional<JpegSplitter> jpegs_;
   std::unique_ptr<DescriptorIo> pipe_;
-  std::unique_ptr<AVFormatContext, FreeByAddress<avformat_close_input>> format_;
+  /// What is read, and what describes it. They are one, except while the feed's thread reads.
+  std::shared_ptr<AVFormatContext> container_, format_;
   bool repeatable_ = false;
   int video_index_ = 0;
   AVRational frame_rate_{};
@@ -72,6 +88,7 @@ class Demuxer {
   std::deque<PacketPtr> read_ahead_;
   ClockResets resets_;
   bool damaged_ = false;
+  std::unique_ptr<LiveFeed> feed_;
 };
 
 /// Refuses a frame that is empty or past kMaxSide.

@@ -4,6 +4,7 @@
 #include <poll.h>
 #include <unistd.h>
 
+#include <algorithm>
 #include <csignal>
 
 namespace lcdfx::media {
@@ -54,6 +55,10 @@ DescriptorIo::~DescriptorIo() {
   av_freep(&context_->buffer);
   avio_context_free(&context_);
   close(descriptor_);
+}
+
+void DescriptorIo::limit_pipe(int bytes) const {
+  fcntl(descriptor_, F_SETPIPE_SZ, std::min(bytes, kBufferBytes));
 }
 
 int DescriptorIo::read(void* self, std::uint8_t* bytes, int size) {

@@ -19,6 +19,9 @@ class DescriptorIo {
 
   [[nodiscard]] AVIOContext* context() const { return context_; }
 
+  /// Lets a pipe hold only about this much. What waits in it for a slow reader is delay.
+  void limit_pipe(int bytes) const;
+
  private:
   static int read(void* self, std::uint8_t* bytes, int size);
   static int write(void* self, WrittenBytes bytes, int size);

@@ -5,6 +5,9 @@
 
 #include <map>
 
+#include "media/secrets.hpp"
+#include "media/video_device.hpp"
+
 namespace lcdfx::media {
 namespace {
 
@@ -30,6 +33,12 @@ const AVOutputFormat* container_for(const OutputSettings& output, const Destinat
     const AVOutputFormat* named = container_named(output.format);
     if (named == nullptr) throw Error::usage("--format: FFmpeg has no format '" + output.format + "'");
     return named;
+  }
+  if (destination.live) {
+    // These protocols each take one container, whatever the stream's name ends in.
+    if (output.path.starts_with("rtmp")) return container_named("flv");
+    if (output.path.starts_with("rtsp")) return container_named("rtsp");
+    return container_named(output.path.starts_with("rtp") ? "rtp_mpegts" : "mpegts");
   }
   const std::string extension = extension_of(output.path);
   if (const AVOutputFormat* guessed = av_guess_format(nullptr, ("x." + extension).c_str(), nullptr))
@@ -62,7 +71,15 @@ Destination find_destination(const OutputSettings& output) {
   if (output.format == "null") return {.name = "nothing", .format = "null"};
   if (output.path.empty()) throw Error::usage("no output is named; give one, or --format null");
   Destination destination{.location = locate(output.path),
-                          .name = display_name(output.path, "standard output")};
+                          .name = display_name(output.path, "standard output"),
+                          .live = is_live_url(output.path)};
+  remember_secrets(output.path);
+  if (is_video_device(output.path)) {
+    if (!output.format.empty() && output.format != "v4l2")
+      throw Error::usage(output.path + ": a virtual camera takes only raw frames; leave --format out");
+    const VideoDevice trial(output.path, VideoDevice::Role::kVirtualCamera);
+    return {Destination::Kind::kVirtualCamera, Location::kDevice, output.path, "v4l2", nullptr, true};
+  }
   const std::string picture =
       output.format.empty() || output.format == "image2" ? extension_of(output.path) : output.format;
   if (is_picture_extension(picture) && destination.location != Location::kUrl) {
@@ -73,6 +90,7 @@ Destination find_destination(const OutputSettings& output) {
     destination.kind = Destination::Kind::kContainer;
     destination.container = container_for(output, destination);
     destination.format = destination.container->name;
+    if (destination.format == "rtp_mpegts") destination.format = "mpegts";
     if (destination.container->video_codec == AV_CODEC_ID_NONE || destination.format == "mp3" ||
         destination.format == "flac") {
       throw Error::usage(

@@ -2,6 +2,7 @@
 
 extern "C" {
 #include <libavutil/hwcontext.h>
+#include <libavutil/imgutils.h>
 }
 
 #include <fmt/core.h>
@@ -54,6 +55,27 @@ Dictionary with_essentials(const EncoderSpec& spec) {
   }
   if (name == "libsvtav1") setenv("SVT_LOG", "0", 0);  // Its only switch.
   return options;
+}
+
+/// The frame's own memory as a packet of raw video, which saves a copy. Null if its rows have gaps.
+PacketPtr as_raw_packet(const AVFrame& frame) {
+  std::array<std::uint8_t*, 4> planes{};
+  std::array<int, 4> strides{};
+  const int bytes =
+      av_image_fill_arrays(planes.data(), strides.data(), frame.data[0],
+                           static_cast<AVPixelFormat>(frame.format), frame.width, frame.height, 1);
+  if (frame.buf[1] != nullptr || !std::equal(planes.begin(), planes.end(), frame.data) ||
+      !std::equal(strides.begin(), strides.end(), frame.linesize)) {
+    return nullptr;
+  }
+  PacketPtr packet = make_packet();
+  packet->buf = allocated(av_buffer_ref(frame.buf[0]));
+  packet->data = frame.data[0];
+  packet->size = bytes;
+  packet->pts = packet->dts = frame.pts;
+  packet->duration = duration_of(frame);
+  packet->flags = AV_PKT_FLAG_KEY;
+  return packet;
 }
 
 }  // namespace
@@ -121,6 +143,9 @@ void Encoder::encode(FramePtr frame, const PacketHandler& on_packet) {
   if (finishes && durations_.empty() && frames_sent_ == 0) return;
   if (frame) {
     last_pts_ = frame->pts = std::max(frame->pts, last_pts_ + 1);
+    if (context_->codec_id == AV_CODEC_ID_RAWVIDEO && frame->format == context_->pix_fmt) {
+      if (PacketPtr packet = as_raw_packet(*frame)) return on_packet(std::move(packet));
+    }
     durations_[frame->pts] = duration_of(*frame);
     if (context_->pix_fmt == AV_PIX_FMT_PAL8 && !palette_maker_)
       palette_maker_.emplace(*frame, context_->time_base, kPaletteChain);

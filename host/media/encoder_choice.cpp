@@ -44,6 +44,7 @@ Names default_encoders(const EncoderRequest& request) {
   const bool lossless = request.output.quality == Quality::kLossless;
   if (destination.holds_pictures()) return {picture_encoder(format)};
   if (format == "yuv4mpegpipe") return {"wrapped_avframe"};
+  if (format == "v4l2") return {"rawvideo"};
   if (format == "webm") return encoders_of("vp9");
   const bool holds_anything = format == "matroska" || format == "avi" || format == "nut";
   if (!holds_anything && !destination.is_quicktime_like() && format != "mpegts" && format != "flv" &&
@@ -82,6 +83,7 @@ Names narrowed(Names names, const EncoderRequest& request) {
 
 bool holds(const Destination& destination, const AVCodec& codec) {
   if (destination.holds_pictures()) return picture_encoder(destination.format) == codec.name;
+  if (destination.format == "v4l2") return codec.id == AV_CODEC_ID_RAWVIDEO;
   if (destination.container == nullptr) return true;
   if (destination.format == "yuv4mpegpipe") return codec.id == AV_CODEC_ID_WRAPPED_AVFRAME;
   // A transport stream takes anything, as private data that nothing plays.
@@ -120,6 +122,10 @@ EncoderSpec spec_for(const EncoderRequest& request, const AVCodec* codec) {
   spec.options = spec.users_options
                      ? output.encoder_options
                      : tuned_options(spec, {output.quality, request.masked, request.low_delay});
+  // Whoever joins a stream sees nothing until its next keyframe, and streaming services ask for this gap.
+  constexpr double kLiveKeyframeSeconds = 2;
+  if (request.low_delay)
+    spec.options.emplace("g", fmt::format("{:.0f}", kLiveKeyframeSeconds * av_q2d(spec.format.frame_rate)));
   return spec;
 }
 

@@ -21,13 +21,24 @@ Location locate(const std::string& path) {
   return url && !fs::exists(status) ? Location::kUrl : Location::kFile;
 }
 
+bool is_live_url(const std::string& path) {
+  constexpr std::array kSchemes{"rtsp", "rtmp", "udp", "rtp", "srt", "rist"};
+  return locate(path) == Location::kUrl &&
+         std::ranges::any_of(kSchemes, [&](const char* scheme) { return path.starts_with(scheme); });
+}
+
 std::string display_name(const std::string& path, const char* standard_stream) {
   if (path == "-") return standard_stream;
   if (locate(path) != Location::kUrl) return path;
   // Passwords and stream keys stand before the host and after it. Messages end up in logs.
   const std::size_t authority = path.find("://") + 3;
   const std::string server = path.substr(authority, path.find_first_of("/?#", authority) - authority);
-  return path.substr(0, authority) + server.substr(server.rfind('@') + 1);
+  const std::string host = server.substr(server.rfind('@') + 1);
+  // A password with a slash in it ends the server's name early, and stands where the port would.
+  const std::size_t colon = host.rfind(':');
+  const bool odd_port = colon != std::string::npos && !host.ends_with(']') &&
+                        host.find_first_not_of("0123456789", colon + 1) != std::string::npos;
+  return path.substr(0, authority) + (odd_port ? host.substr(0, colon) : host);
 }
 
 std::string extension_of(const std::string& path) {

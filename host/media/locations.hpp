@@ -19,6 +19,9 @@ enum class Location {
 
 Location locate(const std::string& path);
 
+/// Whether it is the URL of a protocol that sends in real time. A file behind http:// waits for its reader.
+bool is_live_url(const std::string& path);
+
 /// How messages name a path. "-" is `standard_stream`.
 std::string display_name(const std::string& path, const char* standard_stream);
 

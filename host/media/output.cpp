@@ -16,6 +16,7 @@ class NoOutput final : public Output {
 
 std::unique_ptr<Output> open_output(const OutputRequest& request) {
   if (request.destination.kind == Destination::Kind::kNothing) return std::make_unique<NoOutput>();
+  if (request.destination.kind == Destination::Kind::kVirtualCamera) return open_virtual_camera(request);
   return request.destination.holds_pictures() ? open_pictures(request) : open_container(request);
 }
 

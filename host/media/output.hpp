@@ -51,8 +51,9 @@ class Output {
 
 std::unique_ptr<Output> open_container(const OutputRequest& request);
 std::unique_ptr<Output> open_pictures(const OutputRequest& request);
+std::unique_ptr<Output> open_virtual_camera(const OutputRequest& request);
 
-/// Either of those, or one that discards everything, as the destination asks.
+/// One of those, or one that discards everything, as the destination asks.
 std::unique_ptr<Output> open_output(const OutputRequest& request);
 
 }  // namespace lcdfx::media

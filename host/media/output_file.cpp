@@ -9,7 +9,13 @@ OutputFile::OutputFile(const std::string& path, Location location, std::string n
     return;
   }
   AVIOContext* opened = nullptr;
-  check(avio_open(&opened, url_.c_str(), AVIO_FLAG_WRITE), name_);
+  // Receivers expect each datagram to hold seven whole packets of a transport stream.
+  const Dictionary options = path.starts_with("udp:") ? Dictionary{{"pkt_size", "1316"}} : Dictionary{};
+  check(open_with(options, "",
+                  [&](AVDictionary** given) {
+                    return avio_open2(&opened, url_.c_str(), AVIO_FLAG_WRITE, nullptr, given);
+                  }),
+        name_);
   owned_.reset(opened);
 }
 

@@ -18,6 +18,9 @@ class OutputFile {
   /// How FFmpeg can open it again.
   [[nodiscard]] const std::string& url() const { return url_; }
 
+  /// Null unless it is a pipe or a device.
+  [[nodiscard]] const DescriptorIo* direct() const { return direct_.get(); }
+
   /// Throws if anything could not be written. Returns how many bytes were.
   std::int64_t close();
 

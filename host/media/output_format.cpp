@@ -23,6 +23,7 @@ bool is_always_lossless(AVCodecID id) {
 PixelFormat wanted_layout(const FormatRequest& request, AVCodecID codec) {
   PixelFormat layout = native_format(request.source.pixel_format).value();
   const Destination& destination = request.destination;
+  if (destination.kind == Destination::Kind::kVirtualCamera) return PixelFormat::yuv420p();
   if (codec == AV_CODEC_ID_MJPEG && destination.holds_pictures()) return PixelFormat::yuv444p();
   if (destination.is_plain_rgb())
     return {.rgb = true, .alpha = layout.alpha, .bits = layout.rgb ? layout.bits : 8};
@@ -108,6 +109,8 @@ void choose_colour_tags(VideoFormat& format, const Destination& destination, AVC
                       destination.format == "matroska" || destination.format == "webm";
   if (!tagged && codec != AV_CODEC_ID_PRORES && !format.is_hdr()) format.matrix = usual_matrix(format.size);
   if (!tagged && destination.format != "yuv4mpegpipe") format.range = AVCOL_RANGE_MPEG;
+  // Browsers take any camera for BT.601.
+  if (destination.kind == Destination::Kind::kVirtualCamera) format.matrix = AVCOL_SPC_SMPTE170M;
   if (codec == AV_CODEC_ID_PRORES) format.range = AVCOL_RANGE_MPEG;
   if (codec == AV_CODEC_ID_MJPEG) format.matrix = AVCOL_SPC_BT470BG;
   if (codec == AV_CODEC_ID_MJPEG || std::string_view(pixels.name).starts_with("yuvj"))
@@ -122,7 +125,8 @@ VideoFormat output_format(const FormatRequest& request, const AVCodec* codec) {
   format.pixel_format = choose_pixel_format(request, codec);
   choose_colour_tags(format, request.destination, id);
 
-  if (is_one_of(id, {AV_CODEC_ID_H264, AV_CODEC_ID_HEVC, AV_CODEC_ID_AV1, AV_CODEC_ID_MPEG2VIDEO,
+  if (request.destination.kind == Destination::Kind::kVirtualCamera ||
+      is_one_of(id, {AV_CODEC_ID_H264, AV_CODEC_ID_HEVC, AV_CODEC_ID_AV1, AV_CODEC_ID_MPEG2VIDEO,
                      AV_CODEC_ID_PRORES})) {
     const AVPixFmtDescriptor& pixels = *av_pix_fmt_desc_get(format.pixel_format);
     if (pixels.log2_chroma_w == 1) format.size.width += format.size.width % 2;

@@ -99,6 +99,8 @@ FramePtr VideoReader::decode() {
   // What failed before the first clean frame after a seek only lacked its references.
   if (first_clean_ticks_ != INT64_MIN && frame->best_effort_timestamp == first_clean_ticks_)
     damaged_ = damaged_before_seek_;
+  // A live stream is joined in the middle, where nothing decodes until a keyframe comes.
+  if (!std::exchange(has_decoded_, true) && demuxer_->feed() != nullptr) damaged_ = false;
   times_.apply(*frame);
   complete_colour_tags(*frame);
   return frame;

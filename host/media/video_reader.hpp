@@ -56,6 +56,7 @@ class VideoReader {
   RisingTimes times_;
   FramePtr peeked_;
   bool started_ = false;
+  bool has_decoded_ = false;
   bool drained_ = false;
   bool awaits_keyframe_ = false;
   /// After a seek into an open group, the frames before its keyframe lack their references.

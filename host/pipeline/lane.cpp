@@ -46,26 +46,56 @@ Lane::Lane(const Recipe& recipe, Station& station, Supervisor& supervisor)
 }
 
 void Lane::read(Schedule& schedule) {
+  // A GPU decoder has too few surfaces for a burst of real-time frames.
   SegmentReader& reader = reader_.emplace(
-      recipe_, recipe_.needs.host_pictures ? nullptr : station_.codec_device.get(), supervisor_);
+      recipe_, recipe_.needs.host_pictures || realtime_ ? nullptr : station_.codec_device.get(), supervisor_);
   for (std::size_t segment = 0;
        !supervisor_.stopping() && (segment = schedule.taken++) < schedule.segments.size();) {
     reader.start(schedule.segments[segment]);
     while (std::optional<SourceFrame> frame = reader.next()) {
       std::call_once(schedule.first_frame, [&] { schedule.on_first_frame(reader.decoder_name()); });
       Work work{segment, *std::move(frame)};
-      if (!decoded_.push(work)) return;
+      if (!pass_on(work)) return;
     }
     Work end{.segment = segment, .segment_is_whole = reader.finished_segment()};
-    decoded_.push(end);
+    pass_on(end);
   }
   reader.report_flaws();
   decoded_.close();
+  arrived_.close();
+}
+
+bool Lane::pass_on(Work& work) {
+  if (!realtime_) return decoded_.push(work);
+  const Source& source = *recipe_.source;
+  const bool shown = work.source.frame && work.source.shown;
+  if (shown && recipe_.paced) pacer_.wait_for(source.player_seconds(work.source.frame->pts), supervisor_);
+  const media::LiveFeed* feed = source.demuxer().feed();
+  work.source.arrival = feed != nullptr ? feed->arrival() : Clock::now();
+  work.source.number += source.dropped();
+  return arrived_.push(std::move(work), shown);
+}
+
+std::optional<Lane::Work> Lane::take() {
+  if (recipe_.depth != nullptr && !depth_cursor_) depth_cursor_ = recipe_.depth->open_cursor();
+  return realtime_ ? arrived_.pop() : decoded_.pop();
+}
+
+void Lane::warm_up() {
+  media::VideoReader& reader = recipe_.source->first_reader();
+  media::Conformer conformer(recipe_.source->conformance(), reader.time_base());
+  conformer.push(media::share(*reader.peek()));
+  conformer.push(nullptr);
+  Work work{.source = {conformer.pull()}};
+  for (int slot = 0; slot < (station_.backend.is_gpu() ? Renderer::kInFlight : 1); ++slot) {
+    draw(work);
+    wait_for(work);
+  }
+  planner_.restart();
 }
 
 void Lane::render() {
-  if (recipe_.depth != nullptr) depth_cursor_ = recipe_.depth->open_cursor();
-  while (std::optional<Work> work = decoded_.pop()) {
+  while (std::optional<Work> work = take()) {
     if (supervisor_.failed()) break;
     if (work->source.frame) {
       draw(*work);
@@ -80,44 +110,53 @@ void Lane::render() {
   drawn_.close();
 }
 
+Frame Lane::picture_of(const AVFrame& frame) const {
+  Frame picture = media::view_of(frame);
+  picture.colour.peak_nits = recipe_.source->format().peak_nits();
+  return recipe_.needs.picture_region ? cropped(picture, *recipe_.needs.picture_region) : picture;
+}
+
 void Lane::draw(Work& work) {
   const Source& source = *recipe_.source;
   const AVFrame& frame = *work.source.frame;
-  if (depth_cursor_ && work.source.shown) {
+  if (depth_cursor_ && work.source.shown && work.depth.map.data == nullptr) {
     const Meter::Timer timer(supervisor_.meter(), &StageSeconds::depth);
     work.depth = depth_cursor_->at({source.seconds_from_first(frame.pts), work.source.number, &frame});
   }
   const Meter::Timer timer(supervisor_.meter(), &StageSeconds::render);
-  Frame picture = media::view_of(frame);
-  picture.colour.peak_nits = source.format().peak_nits();
-  if (recipe_.needs.picture_region) picture = cropped(picture, *recipe_.needs.picture_region);
   // A frame that is only measured takes a canvas too: the target's format decides how it is read.
   work.canvas = canvases_.take();
   if (!work.source.shown) work.canvas.view.planes = {};
   work.ticket = station_.renderer->submit(
-      planner_.plan(picture, work.canvas.view, work.depth.map, source.player_seconds(frame.pts)));
+      planner_.plan(picture_of(frame), work.canvas.view, work.depth.map, source.player_seconds(frame.pts)));
+}
+
+void Lane::wait_for(const Work& work) {
+  const Meter::Timer timer(supervisor_.meter(), &StageSeconds::render);
+  station_.renderer->wait(work.ticket);
 }
 
 void Lane::encode(SegmentSink& sink) {
   while (std::optional<Work> work = drawn_.pop()) {
-    if (!work->source.frame) {
-      if (encoder_ && !supervisor_.failed()) send_to_encoder(work->segment, nullptr, sink);
-      encoder_.reset();
-      sink.end(work->segment, work->segment_is_whole && !supervisor_.failed());
-      continue;
-    }
-    {
-      const Meter::Timer timer(supervisor_.meter(), &StageSeconds::render);
-      station_.renderer->wait(work->ticket);
-    }
-    if (!work->source.shown || supervisor_.failed()) continue;
-    const double seconds =
-        media::to_seconds(media::duration_of(*work->source.frame), recipe_.source->format().time_base);
-    set_output_time(*work->canvas.frame, *work->source.frame);
-    work->source.frame.reset();
-    if (recipe_.encoder.codec != nullptr) send_to_encoder(work->segment, std::move(work->canvas.frame), sink);
-    supervisor_.meter().count_frame(seconds);
+    if (work->source.frame) wait_for(*work);
+    deliver(*work, sink);
   }
+}
+
+void Lane::deliver(Work& work, SegmentSink& sink) {
+  if (!work.source.frame) {
+    if (encoder_ && !supervisor_.failed()) send_to_encoder(work.segment, nullptr, sink);
+    encoder_.reset();
+    sink.end(work.segment, work.segment_is_whole && !supervisor_.failed());
+    return;
+  }
+  if (!work.source.shown || supervisor_.failed()) return;
+  const double seconds =
+      media::to_seconds(media::duration_of(*work.source.frame), recipe_.source->format().time_base);
+  set_output_time(*work.canvas.frame, *work.source.frame);
+  work.source.frame.reset();
+  if (recipe_.encoder.codec != nullptr) send_to_encoder(work.segment, std::move(work.canvas.frame), sink);
+  supervisor_.meter().count_frame(seconds);
 }
 
 void Lane::set_output_time(AVFrame& output, const AVFrame& source) const {
@@ -148,6 +187,7 @@ void Lane::send_to_encoder(std::size_t segment, media::FramePtr frame, SegmentSi
 }
 
 void Lane::close() {
+  arrived_.close();
   decoded_.close();
   drawn_.close();
 }

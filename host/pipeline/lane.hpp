@@ -1,8 +1,10 @@
 #pragma once
 
 #include "effect/planner.hpp"
+#include "media/live_queue.hpp"
 #include "pipeline/bounded_queue.hpp"
 #include "pipeline/canvas_pool.hpp"
+#include "pipeline/pacer.hpp"
 #include "pipeline/segment_reader.hpp"
 
 namespace lcdfx::pipeline {
@@ -30,6 +32,16 @@ struct Schedule {
 /// it is there, so none is held back.
 class Lane {
  public:
+  /// A frame on its way, or without one the end of a segment.
+  struct Work {
+    std::size_t segment = 0;
+    SourceFrame source;
+    bool segment_is_whole = false;
+    depth::HeldMap depth;
+    Canvas canvas;
+    Renderer::Ticket ticket = 0;
+  };
+
   /// Opens the encoder, and throws if it does not open.
   Lane(const Recipe& recipe, Station& station, Supervisor& supervisor);
 
@@ -43,20 +55,24 @@ class Lane {
   /// Makes all three return soon.
   void close();
 
- private:
-  /// A frame on its way, or without one the end of a segment.
-  struct Work {
-    std::size_t segment = 0;
-    SourceFrame source;
-    bool segment_is_whole = false;
-    depth::HeldMap depth;
-    Canvas canvas;
-    Renderer::Ticket ticket = 0;
-  };
-
+  // The steps of `render` and `encode`, for a Player.
+  std::optional<Work> take();
+  /// Starts on the frame, with the depth that the work has, or else with its own.
   void draw(Work& work);
-  void set_output_time(AVFrame& output, const AVFrame& source) const;
+  void wait_for(const Work& work);
+  void deliver(Work& work, SegmentSink& sink);
   void send_to_encoder(std::size_t segment, media::FramePtr frame, SegmentSink& sink);
+
+  /// Makes the tables, buffers and kernels that the first frames would otherwise wait for.
+  void warm_up();
+  [[nodiscard]] Frame picture_of(const AVFrame& frame) const;
+  [[nodiscard]] effect::Planner& planner() { return planner_; }
+  /// How many decoded frames were too late to be drawn.
+  [[nodiscard]] std::int64_t dropped() const { return arrived_.dropped(); }
+
+ private:
+  bool pass_on(Work& work);
+  void set_output_time(AVFrame& output, const AVFrame& source) const;
 
   const Recipe& recipe_;
   Station& station_;
@@ -69,6 +85,10 @@ class Lane {
   std::optional<SegmentReader> reader_;
   std::unique_ptr<depth::Cursor> depth_cursor_;
   BoundedQueue<Work> decoded_{2};
+  /// In real time, this takes the place of `decoded_`.
+  media::LiveQueue<Work> arrived_;
+  bool realtime_ = recipe_.source->settings().realtime;
+  Pacer pacer_;
   /// With the one that each of its two threads holds, these are all the frames in flight.
   BoundedQueue<Work> drawn_{Renderer::kInFlight - 2};
 };

@@ -17,6 +17,11 @@ const char* busiest_stage(const StageSeconds& stages) {
   return stages.write > stages.encode ? "write" : "encode";
 }
 
+/// An average of about the last twenty values.
+void follow_recent(double& average, double value) {
+  average = average == 0 ? value : std::lerp(average, value, 0.05);
+}
+
 }  // namespace
 
 void TimeHistogram::add(double seconds) {
@@ -44,9 +49,23 @@ void Meter::add(double StageSeconds::*stage, double seconds) {
 
 void Meter::count_frame(double video_seconds) {
   const std::lock_guard lock(mutex_);
-  if (frames_++ > 0) frame_times_.add(seconds_since(last_frame_));
+  if (frames_++ > 0) {
+    frame_times_.add(seconds_since(last_frame_));
+    follow_recent(recent_frame_seconds_, seconds_since(last_frame_));
+  }
   last_frame_ = Clock::now();
   video_seconds_ += video_seconds;
+}
+
+void Meter::note_dropped(std::int64_t frames) {
+  const std::lock_guard lock(mutex_);
+  dropped_ = frames;
+}
+
+void Meter::note_delay(double seconds) {
+  const std::lock_guard lock(mutex_);
+  delays_.add(seconds);
+  follow_recent(recent_delay_seconds_, seconds);
 }
 
 void Meter::note_gpu_bytes(std::int64_t bytes) {
@@ -67,6 +86,11 @@ Progress Meter::progress(double total_video_seconds) const {
     progress.resumed_fraction = static_cast<double>(backlog_.done_frames) / all;
     progress.fraction = std::min(1.0, progress.resumed_fraction + static_cast<double>(frames_) / all);
   }
+  if (dropped_) {
+    // A source that has stalled must not go on showing its old rate.
+    const double period = std::max(recent_frame_seconds_, seconds_since(last_frame_) / 4);
+    progress.live = {frames_ > 1 ? 1 / period : 0, recent_delay_seconds_ * 1000, *dropped_};
+  }
   return progress;
 }
 
@@ -77,6 +101,7 @@ Report Meter::report() const {
           .stages = stages_,
           .bottleneck = busiest_stage(stages_),
           .frame_time = frame_times_.percentiles(),
+          .live = dropped_ ? std::optional(LiveReport{delays_.percentiles(), *dropped_}) : std::nullopt,
           .peak_host_bytes = peak_host_bytes(),
           .peak_gpu_bytes = peak_gpu_bytes_};
 }

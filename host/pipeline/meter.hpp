@@ -52,6 +52,9 @@ class Meter {
 
   void add(double StageSeconds::*stage, double seconds);
   void count_frame(double video_seconds);
+  /// Only a real-time job calls these two. `frames` is the count so far.
+  void note_dropped(std::int64_t frames);
+  void note_delay(double seconds);
   void note_gpu_bytes(std::int64_t bytes);
   /// From now on, progress is measured against this.
   void resume(Backlog backlog);
@@ -70,7 +73,10 @@ class Meter {
   double video_seconds_ = 0;
   Backlog backlog_;
   Clock::time_point last_frame_;
-  TimeHistogram frame_times_;
+  TimeHistogram frame_times_, delays_;
+  std::optional<std::int64_t> dropped_;
+  double recent_frame_seconds_ = 0;
+  double recent_delay_seconds_ = 0;
   std::int64_t peak_gpu_bytes_ = 0;
 };
 

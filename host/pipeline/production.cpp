@@ -17,8 +17,7 @@ constexpr double kShortestGifFrameSeconds = 0.02;
 
 /// Whether subpixels of a size that the encoder's quick settings suit cover much of the picture.
 bool is_masked(const Look& look, Size frame) {
-  const Size cell = look.pixels ? Size{frame.width / look.pixels->width, frame.height / look.pixels->height}
-                                : look.cell.value_or(effect::default_cell(frame));
+  const Size cell = effect::whole_cell(look, frame);
   return look.lcd && look.mask != "none" && !look.fade.show && look.fade.beyond == Beyond::kPixelated &&
          look.strength >= 0.5 && std::min(cell.width, cell.height) >= 12;
 }
@@ -43,7 +42,9 @@ void mention_other_videos(const media::Demuxer& input, std::optional<int> depth_
 
 Production::Production(const Job& job, const media::Destination& destination, Supervisor& supervisor)
     : job_(job), destination_(destination), supervisor_(supervisor) {
+  job_.input.realtime = media::is_live(job.input);
   recipe_.look = job.look;
+  recipe_.played = job_.input.realtime || destination.live || supervisor.is_watched();
   recipe_.one_frame = destination.kind == media::Destination::Kind::kPicture;
   recipe_.shortest_frame_seconds = destination.format == "gif" ? kShortestGifFrameSeconds : 0;
 
@@ -52,18 +53,26 @@ Production::Production(const Job& job, const media::Destination& destination, Su
   std::future<Backends> starting =
       std::async(std::launch::async, open_backends, small ? BackendChoice::kCpu : job.backend, job.gpus);
   recipe_.mask = load_mask(job.look);
-  open_input();
+  open_input(starting);
   open_depth();
   mention_other_videos(source_->demuxer(), recipe_.needs.video_track, supervisor.notifier());
-  backends_ = starting.get();
+  if (starting.valid()) backends_ = starting.get();
   choose_encoder();
 }
 
-void Production::open_input() {
+void Production::open_input(std::future<Backends>& starting) {
   // A file's lanes open decoders of their own. This one only has to give the first frame soon.
   const bool file = media::locate(job_.input.path) == media::Location::kFile;
-  source_ =
-      std::make_unique<Source>(job_.input, reader_settings(job_.input, file ? 1 : 0, nullptr, supervisor_));
+  AVBufferRef* codec_device = nullptr;
+  if (!file && !job_.input.realtime) {
+    // A pipe has only this decoder, which must work in the order of the station that will draw its frames.
+    backends_ = starting.get();
+    if (backends_.front()->is_gpu())
+      codec_device = stations_.emplace_back(*backends_.front(), 1).codec_device.get();
+  }
+  source_ = std::make_unique<Source>(job_.input,
+                                     reader_settings(job_.input, file ? 1 : 0, codec_device, supervisor_));
+  recipe_.paced = recipe_.played && source_->demuxer().feed() == nullptr;
   if (destination_.is_plain_rgb()) source_->make_pixels_square();
   recipe_.source = source_.get();
 }
@@ -91,7 +100,7 @@ void Production::choose_encoder() {
                                 .destination = destination_,
                                 .source = source_->format(),
                                 .transparent = source_->is_transparent(),
-                                .low_delay = job_.input.realtime,
+                                .low_delay = job_.input.realtime || destination_.live,
                                 .codec_device = station.codec_device.get()};
   if (recipe_.needs.picture_region) request.source.size = recipe_.needs.picture_region->size;
   request.masked = is_masked(job_.look, request.source.size);
@@ -100,6 +109,7 @@ void Production::choose_encoder() {
 }
 
 int Production::wanted_jobs() const {
+  if (recipe_.played) return 1;
   if (job_.jobs) return *job_.jobs;
   const double frames = source_->expected_seconds() * av_q2d(source_->format().frame_rate);
   const bool too_short = frames > 0 && frames < 1.5 * static_cast<double>(fewest_useful_frames(recipe_));
@@ -136,6 +146,7 @@ Segment Production::whole() {
 std::string Production::obstacle_to_cutting() {
   const media::Demuxer& input = source_->demuxer();
   if (!input.is_repeatable() || job_.input.realtime) return "it is live, or can be read only once";
+  if (recipe_.played) return "it is shown as it is made";
   if (input.is_still_picture() || recipe_.one_frame) return "there is only one picture to make";
   if (recipe_.needs.one_cursor) return "its depth can be read only once";
   if (!media::can_join_segments(recipe_.encoder))
@@ -162,8 +173,9 @@ int Production::staff(int jobs) {
   recipe_.encoder.threads = pinned_encoder_threads_.value_or(recipe_.encoder.threads);
   for (int lane = 0; lane < jobs; ++lane) {
     try {
-      Station& station = stations_.emplace_back(*backends_[lane % backends_.size()], recipe_.render_threads);
-      lanes_.emplace_back(recipe_, station, supervisor_);
+      if (std::ssize(stations_) == lane)
+        stations_.emplace_back(*backends_[lane % backends_.size()], recipe_.render_threads);
+      lanes_.emplace_back(recipe_, stations_.back(), supervisor_);
     } catch (const Error&) {
       // A hardware encoder allows only so many sessions.
       if (lanes_.empty()) throw;
@@ -184,6 +196,8 @@ int Production::staff(int jobs) {
             .encoder = encoder.codec != nullptr ? encoder.codec->name : "none",
             .depth = depth_ ? depth_->description() : "",
             .jobs = static_cast<int>(lanes_.size())};
+  if (recipe_.played) player_.emplace(recipe_, destination_, lanes_.front(), stations_.front(), supervisor_);
+  source_->skip_to_now();
   return setup_.jobs;
 }
 
@@ -193,7 +207,7 @@ media::OutputRequest output_request_for(const Job& job, const media::Destination
           .destination = destination,
           .input = &source.demuxer(),
           .span = source.span(),
-          .low_delay = job.input.realtime,
+          .low_delay = source.settings().realtime || destination.live,
           .notify = supervisor.notifier(),
           .on_temporary_path = [&supervisor](const std::string& path) {
             supervisor.tell(&Observer::on_temporary_path, path);
@@ -208,6 +222,8 @@ media::OutputRequest Production::output_request() const {
 }
 
 void Production::render(std::vector<Segment> segments, SegmentSink& sink) {
+  // A live input's span has moved on since it was cut.
+  if (source_->demuxer().feed() != nullptr) segments = {whole()};
   const double total_seconds = recipe_.one_frame ? 0 : source_->expected_seconds();
   std::atomic<bool> started = false;
   Schedule schedule{std::move(segments), [&](const std::string& decoder) {
@@ -229,6 +245,10 @@ void Production::render(std::vector<Segment> segments, SegmentSink& sink) {
   guarded([&] {
     for (Lane& lane : lanes_) {
       start([&] { lane.read(schedule); });
+      if (player_) {
+        start([&] { player_->play(sink); });
+        break;
+      }
       start([&] { lane.render(); });
       start([&] { lane.encode(sink); });
     }

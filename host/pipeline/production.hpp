@@ -1,10 +1,11 @@
 #pragma once
 
+#include <future>
 #include <list>
 
 #include "media/destination.hpp"
 #include "pipeline/backends.hpp"
-#include "pipeline/lane.hpp"
+#include "pipeline/player.hpp"
 
 namespace lcdfx::pipeline {
 
@@ -47,7 +48,7 @@ class Production {
   [[nodiscard]] Report report() const;
 
  private:
-  void open_input();
+  void open_input(std::future<Backends>& starting);
   void open_depth();
   void choose_encoder();
   void note_gpu_memory();
@@ -63,6 +64,7 @@ class Production {
   Recipe recipe_;
   std::optional<media::FrameIndex> index_;
   std::list<Lane> lanes_;
+  std::optional<Player> player_;
   std::unique_ptr<AVCodecParameters, media::FreeByAddress<avcodec_parameters_free>> video_parameters_;
   std::optional<int> pinned_encoder_threads_;
   Setup setup_;

@@ -20,6 +20,10 @@ struct Recipe {
   bool one_frame = false;
   /// A frame that follows the one before it sooner than this is left out.
   double shortest_frame_seconds = 0;
+  /// Someone is watching, so there is one job, and a Player runs it.
+  bool played = false;
+  /// The input could be read faster than it is meant to be seen, and is held to its own speed.
+  bool paced = false;
   int decode_threads = 1;
   int render_threads = 1;
 };

@@ -27,8 +27,16 @@ Report produce(const Job& job, const media::Destination& destination, pipeline::
   const bool whole = writer.whole_segments() == segments.size();
   const bool discards = destination.kind == media::Destination::Kind::kNothing;
   const std::int64_t frames = discards ? production.report().frames : writer.frames_written();
+  const std::string broke_off = production.source().failure();
+  if (frames == 0 && !broke_off.empty()) throw Error(broke_off);
   if (frames == 0 && whole) throw pipeline::no_frame_error(production.source());
-  const media::Output::Result result = frames > 0 ? output->finish(whole) : media::Output::Result{};
+  // Being stopped is how a live recording ends.
+  const bool finished = production.source().demuxer().feed() != nullptr ? broke_off.empty() : whole;
+  const media::Output::Result result = frames > 0 ? output->finish(finished) : media::Output::Result{};
+  if (!broke_off.empty()) {
+    const bool recorded = destination.location == media::Location::kFile && !result.path.empty();
+    throw Error(broke_off + (recorded ? "; the recording so far is in " + result.path : ""));
+  }
   Report report = production.report();
   report.output = result.path;
   report.output_bytes = result.bytes;

@@ -3,6 +3,7 @@
 #include <cmath>
 
 #include "effect/planner.hpp"
+#include "media/pixel_formats.hpp"
 
 namespace lcdfx::pipeline {
 
@@ -63,6 +64,7 @@ media::FramePtr SegmentReader::next_conformed() {
     media::FramePtr decoded = reader_->read();
     drained_ = !decoded;
     if (decoded) decoded_on_gpu_ = decoded->hw_frames_ctx != nullptr;
+    if (decoded && recipe_.needs.host_pictures) decoded = media::on_host(std::move(decoded));
     conformer.push(std::move(decoded));
   }
 }

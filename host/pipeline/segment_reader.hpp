@@ -12,6 +12,8 @@ struct SourceFrame {
   std::int64_t number = 0;
   /// False for a frame that is only looked at, for the gain of later ones.
   bool shown = true;
+  /// In real time: when all that it is made from had been read.
+  Clock::time_point arrival;
 };
 
 /// Decodes one segment after another into frames that a back end can read.

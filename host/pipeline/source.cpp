@@ -4,6 +4,7 @@
 
 #include "effect/samples.hpp"
 #include "media/pixel_formats.hpp"
+#include "pipeline/meter.hpp"
 
 namespace lcdfx::pipeline {
 namespace {
@@ -34,6 +35,7 @@ Source::Source(const InputSettings& input, media::ReaderSettings settings) {
   }
   reader_ = std::make_unique<media::VideoReader>(input, std::move(settings));
   const AVFrame* first = reader_->peek();
+  if (first == nullptr && !failure().empty()) throw Error(failure());
   if (first == nullptr) throw Error(demuxer().name() + ": no frame of its video can be decoded");
   const AVStream& stream = demuxer().video();
   conformance_ = media::conformance_of(stream, *first);
@@ -93,6 +95,36 @@ void Source::send_other_packets_to(media::Output& output) {
   for (media::PacketPtr& packet : early_packets_) output.write_other(std::move(packet));
   early_packets_.clear();
 }
+
+void Source::skip_to_now() {
+  constexpr double kLongestChaseSeconds = 1;
+  const media::LiveFeed* feed = demuxer().feed();
+  if (feed == nullptr) return;
+  const Clock::time_point start = Clock::now();
+  while (reader_->peek() != nullptr && feed->has_backlog() && seconds_since(start) < kLongestChaseSeconds) {
+    reader_->read();
+    ++skipped_;
+  }
+  const AVFrame* newest = reader_->peek();
+  if (newest == nullptr) return;
+  span_.begin_us =
+      std::max(span_.begin_us, av_rescale_q(newest->pts, format_.time_base, media::kMicroseconds));
+  span_.cuts_start = true;
+  if (const std::optional<double> duration = settings().duration)
+    span_.end_us = span_.begin_us + to_microseconds(*duration);
+}
+
+void Source::pass_on_live_packets() {
+  if (media::LiveFeed* feed = demuxer().feed()) {
+    for (media::PacketPtr& packet : feed->take_others()) take_other_packet(std::move(packet));
+  }
+}
+
+std::int64_t Source::dropped() const {
+  return demuxer().feed() != nullptr ? skipped_ + demuxer().feed()->dropped() : 0;
+}
+
+std::string Source::failure() const { return demuxer().feed() != nullptr ? demuxer().feed()->failure() : ""; }
 
 void Source::take_other_packet(media::PacketPtr packet) {
   if (output_ != nullptr) return output_->write_other(std::move(packet));

@@ -47,6 +47,15 @@ class Source {
   /// From now on, and for those met so far: where a pipe's other streams go.
   void send_other_packets_to(media::Output& output);
 
+  /// A live input has gone on while the job was being set up. This starts the span at its newest frame.
+  void skip_to_now();
+  /// A live input's other streams wait for this call, so that a slow output cannot hold up its reading.
+  void pass_on_live_packets();
+  /// How many of a live input's frames never got as far as a lane.
+  [[nodiscard]] std::int64_t dropped() const;
+  /// Why a live input broke off. Empty unless it did.
+  [[nodiscard]] std::string failure() const;
+
  private:
   [[nodiscard]] std::int64_t first_ticks_from(std::int64_t time_us) const;
   void take_other_packet(media::PacketPtr packet);
@@ -59,6 +68,7 @@ class Source {
   media::Span span_;
   std::int64_t origin_us_ = 0;
   std::int64_t first_ticks_ = 0;
+  std::int64_t skipped_ = 0;
   bool interlaced_ = false;
   bool transparent_ = false;
 };

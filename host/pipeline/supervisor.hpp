@@ -17,6 +17,8 @@ class Supervisor {
   [[nodiscard]] Meter& meter() { return meter_; }
   [[nodiscard]] Control& control() const { return control_; }
 
+  [[nodiscard]] bool is_watched() const { return static_cast<bool>(observer_.on_frame); }
+
   /// Calls one of the observer's functions, if it is set, while no other is being called.
   template <class Callback, class... Arguments>
   void tell(Callback Observer::*callback, const Arguments&... arguments) {

@@ -27,6 +27,8 @@ void set_ffmpeg_log_handler(std::function<void(const std::string&)> handler) {
   media::set_log_handler(std::move(handler));
 }
 
+std::string printable_name(const std::string& path) { return media::display_name(path, "-"); }
+
 SystemInfo inspect_system() {
   media::initialise();
   SystemInfo info{.ffmpeg_version = av_version_info(),

@@ -52,7 +52,11 @@ void add_input_options(Table& table) {
   rows.add("video-track", &InputSettings::video_track, or_unset("auto", whole_number(0, 999).shown_as("N")),
            "Which video track to filter, counted from 0");
   rows.add("realtime", &InputSettings::realtime, on_switch(),
-           "Drop the oldest frames rather than fall behind the source");
+           "A pipe will not wait: drop the oldest frames rather than fall behind, as for a camera");
+  rows.add("camera-size", &InputSettings::camera_size, or_unset("auto", two_sides("WxH", kMaxSide)),
+           "A camera's picture; auto is the largest up to 1920x1080 that moves smoothly");
+  rows.add("camera-rate", &InputSettings::camera_rate, or_unset("auto", number(0.01, 1000).shown_as("FPS")),
+           "A camera's frames a second; auto is the most up to 60");
   rows.add("input-format", &InputSettings::format, any_text("NAME"),
            "FFmpeg's name for the container, where the content does not tell");
   rows.add("input-options", &InputSettings::options, dictionary(),

@@ -4,6 +4,7 @@
 #include <cstdint>
 #include <functional>
 #include <map>
+#include <mutex>
 #include <optional>
 #include <string>
 #include <vector>
@@ -32,8 +33,12 @@ struct InputSettings {
   /// Seconds as a player shows them.
   double start = 0;
   std::optional<double> duration;
-  /// The source will not wait: drop the oldest frames when the machine falls behind.
+  /// The source will not wait: drop the oldest frames when the machine falls behind. Cameras and live
+  /// protocols are real time without this. A file is then read at its own speed.
   bool realtime = false;
+  /// Unset: the best that the camera offers.
+  std::optional<Size> camera_size;
+  std::optional<double> camera_rate;
 
   bool operator==(const InputSettings&) const = default;
 };
@@ -95,6 +100,14 @@ struct Setup {
   int jobs = 1;
 };
 
+/// How a real-time job is keeping up.
+struct LiveProgress {
+  /// These two follow about the last twenty frames.
+  double frames_per_second = 0;
+  double delay_ms = 0;
+  std::int64_t dropped = 0;
+};
+
 struct Progress {
   std::int64_t frames = 0;
   double elapsed_seconds = 0;
@@ -102,6 +115,7 @@ struct Progress {
   std::optional<double> fraction;
   /// The part of that which an earlier run did. `frames` leaves it out.
   double resumed_fraction = 0;
+  std::optional<LiveProgress> live;
 };
 
 /// The time that each stage spent working rather than waiting for another, summed over the jobs.
@@ -119,6 +133,13 @@ struct Percentiles {
   double max_ms = 0;
 };
 
+/// How a real-time job kept up.
+struct LiveReport {
+  /// From the moment that a frame has been read until it has been written.
+  Percentiles delay;
+  std::int64_t dropped = 0;
+};
+
 struct Report {
   Setup setup;
   /// Where the result is. A cancelled job leaves an older output alone and writes beside it. Empty when
@@ -133,11 +154,25 @@ struct Report {
   std::string bottleneck;
   /// The time between one finished frame and the next.
   Percentiles frame_time;
+  std::optional<LiveReport> live;
   std::int64_t peak_host_bytes = 0;
   std::int64_t peak_gpu_bytes = 0;
 };
 
 enum class Severity { kNote, kWarning };
+
+/// A finished frame for a screen, and the values that the look left to lcdfx.
+struct ShownFrame {
+  /// BGRA in host memory, and never HDR. Valid only during the call.
+  Frame picture;
+  /// A pixel's width over its height.
+  double pixel_aspect = 1;
+  Size cell;
+  double near = 0;
+  double far = 0;
+  /// Unset when a depth map gives the distances.
+  std::optional<double> viewer_metres;
+};
 
 /// Any of these may be empty. They are called from lcdfx's threads, one call at a time.
 struct Observer {
@@ -147,6 +182,8 @@ struct Observer {
   std::function<void(Severity, const std::string&)> on_message;
   /// Names the temporary file or folder, for a caller that may have to exit without waiting.
   std::function<void(const std::string&)> on_temporary_path;
+  /// Each frame, before it is written. Setting this plays a file at its own speed, as one job.
+  std::function<void(const ShownFrame&)> on_frame;
 };
 
 /// Steers a running job from any thread.
@@ -156,11 +193,26 @@ class Control {
   void cancel() { cancelled_ = true; }
   [[nodiscard]] bool cancelled() const { return cancelled_; }
 
+  // These steer a job that is real time or has `Observer::on_frame`. Other jobs ignore them.
+
+  /// Applies from the next frame on. Throws a usage Error for a look that is not valid.
+  void set_look(Look look);
+  /// For the job: the look that was set since it last asked.
+  std::optional<Look> take_new_look();
+
+  /// A file waits, and a real-time job repeats its picture. Either still shows a new look.
+  void pause(bool paused) { paused_ = paused; }
+  [[nodiscard]] bool paused() const { return paused_; }
+
  private:
   std::atomic<bool> cancelled_ = false;
+  std::atomic<bool> paused_ = false;
+  std::mutex mutex_;
+  std::optional<Look> new_look_;
 };
 
 /// Runs the job to its end. Throws Error, and then leaves no output behind and an older one as it was.
+/// Only when a live input breaks off is the recording finished first; the Error says where it is.
 Report run(const Job& job, const Observer& observer, Control& control);
 Report run(const Job& job, const Observer& observer = {});
 

@@ -11,6 +11,9 @@ namespace lcdfx {
 /// Such as "0.1.0".
 std::string version();
 
+/// A path as it may stand in a message: a URL loses its password and stream key.
+std::string printable_name(const std::string& path);
+
 struct GpuInfo {
   int number = 0;
   std::string name;
