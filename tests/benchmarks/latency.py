@@ -2,7 +2,7 @@
 """Measures how long raw frames take through lcdfx, beside FFmpeg's filters and a plain `cat`.
 
 Frames go in through a pipe at a steady rate, each with its number drawn as black and white blocks, which
-survive the effect. With --soak the reader is slower than the source, and delay and memory are listed over time.
+survive the effect. With --soak the reader is slow, and delay and memory are listed over time.
 """
 
 import argparse
@@ -118,7 +118,9 @@ class Trial:
 def spread(seconds: list[float]) -> str:
     """The median, the 99th percentile and the longest, in milliseconds."""
     ordered = sorted(seconds) or [float("nan")]
-    return "".join(f"{ordered[min(len(ordered) - 1, int(share * len(ordered)))] * 1000:9.2f}" for share in (0.5, 0.99, 1))
+    return "".join(
+        f"{ordered[min(len(ordered) - 1, int(share * len(ordered)))] * 1000:9.2f}" for share in (0.5, 0.99, 1)
+    )
 
 
 def peer_command(ffmpeg: str, video: Video) -> list[str]:
@@ -126,7 +128,8 @@ def peer_command(ffmpeg: str, video: Video) -> list[str]:
     cell = 6 * max(1, round(min(video.width, video.height) / 540))
     size = f"{video.width}x{video.height}"
     red, green, blue = (
-        f"'64+191*lt(6*mod(Y,{cell}),5*{cell})*eq(floor(3*mod(X,{cell})/{cell}),{stripe})'" for stripe in range(3)
+        f"'64+191*lt(6*mod(Y,{cell}),5*{cell})*eq(floor(3*mod(X,{cell})/{cell}),{stripe})'"
+        for stripe in range(3)
     )
     graph = (
         f"color=s={size}:r=1:d=1,format=gbrp,geq=r={red}:g={green}:b={blue}[mask];"
@@ -134,7 +137,8 @@ def peer_command(ffmpeg: str, video: Video) -> list[str]:
         f"scale=s={size}:flags=neighbor[cells];[cells][mask]blend=all_mode=multiply,format=yuv420p"
     )
     reading = ["-v", "error", "-probesize", "32", "-f", "yuv4mpegpipe", "-i", "-"]
-    return [ffmpeg, *reading, "-filter_complex", graph, "-flush_packets", "1", "-f", "yuv4mpegpipe", "-"]
+    writing = ["-fps_mode", "passthrough", "-flush_packets", "1", "-f", "yuv4mpegpipe", "-"]
+    return [ffmpeg, *reading, "-filter_complex", graph, *writing]
 
 
 def compare(commands: dict[str, list[str]], video: Video, seconds: float) -> None:
@@ -187,7 +191,11 @@ def main() -> None:
         soak(lcdfx, video, arguments.seconds, arguments.soak)
         return
     commands = {"cat": ["cat"], "lcdfx": lcdfx, "ffmpeg": peer_command(arguments.ffmpeg, video)}
-    compare({name: commands[name] for name in commands if arguments.only in (None, name)}, video, arguments.seconds)
+    compare(
+        {name: commands[name] for name in commands if arguments.only in (None, name)},
+        video,
+        arguments.seconds,
+    )
 
 
 if __name__ == "__main__":
