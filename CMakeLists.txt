@@ -23,6 +23,7 @@ include(GNUInstallDirs)
 include(cmake/Compiler.cmake)
 include(cmake/Cuda.cmake)
 include(cmake/FFmpeg.cmake)
+include(cmake/OnnxRuntime.cmake)
 
 find_package(Threads REQUIRED)
 find_package(fmt REQUIRED)

@@ -20,6 +20,26 @@ std::string format_rate(std::int64_t frames, double seconds) {
   return fmt::format("{:.{}f} fps", rate, rate < 10 ? 1 : 0);
 }
 
+/// With a space after it. Empty where the figures leave no room.
+std::string format_bar(double done, int columns) {
+  constexpr int kRoomForFigures = 52;
+  constexpr int kWidestBar = 40;
+  const int width = std::min(columns - kRoomForFigures, kWidestBar);
+  if (width <= 0) return "";
+  return fmt::format("[{:-<{}}] ", std::string(static_cast<std::size_t>(done * width), '#'), width);
+}
+
+void print_download(const Download& download) {
+  const std::string total = format_bytes(download.total_bytes);
+  if (download.bytes == 0) console::note(fmt::format("Downloading {} ({}), once", download.name, total));
+  const int columns = console::terminal_columns();
+  if (columns == 0) return;
+  const double done = static_cast<double>(download.bytes) / static_cast<double>(download.total_bytes);
+  const std::string line =
+      fmt::format("{}{} of {}", format_bar(done, columns), format_bytes(download.bytes), total);
+  console::show_status(line.substr(0, columns - 1));
+}
+
 void print_setup(const Setup& setup) {
   std::string line = fmt::format("{}x{}", setup.size.width, setup.size.height);
   if (setup.frames_per_second > 0) line += fmt::format(" at {:.5g} fps", setup.frames_per_second);
@@ -75,8 +95,6 @@ std::string format_bytes(std::int64_t bytes) {
 }
 
 std::string format_progress(const Progress& progress, int columns) {
-  constexpr int kRoomForFigures = 52;
-  constexpr int kWidestBar = 40;
   std::string line =
       format_frames(progress.frames) + ", " + format_rate(progress.frames, progress.elapsed_seconds);
   if (const std::optional<LiveProgress>& live = progress.live) {
@@ -87,10 +105,7 @@ std::string format_progress(const Progress& progress, int columns) {
     line = fmt::format("{:3}%  {}", static_cast<int>(done * 100), line);
     if (const double gained = done - progress.resumed_fraction; gained > 0)
       line += fmt::format(", {} left", format_clock(progress.elapsed_seconds * (1 - done) / gained));
-    if (const int width = std::min(columns - kRoomForFigures, kWidestBar); width > 0) {
-      line =
-          fmt::format("[{:-<{}}] {}", std::string(static_cast<std::size_t>(done * width), '#'), width, line);
-    }
+    line = format_bar(done, columns) + line;
   } else {
     line += fmt::format(", {} so far", format_clock(progress.elapsed_seconds));
   }
@@ -104,7 +119,8 @@ Observer console_observer() {
               [](Severity severity, const std::string& message) {
                 (severity == Severity::kWarning ? console::warn : console::note)(message);
               },
-          .on_temporary_path = [](const std::string& path) { Interruption::watch().remove_on_exit(path); }};
+          .on_temporary_path = [](const std::string& path) { Interruption::watch().remove_on_exit(path); },
+          .on_download = print_download};
 }
 
 void print_resumable_summary(const Report& report) {

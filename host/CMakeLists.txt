@@ -19,7 +19,14 @@ target_link_libraries(lcdfx_settings PRIVATE tomlplusplus::tomlplusplus)
 
 lcdfx_add_layer(media media PkgConfig::FFMPEG)
 pkg_check_modules(OPENEXR REQUIRED IMPORTED_TARGET GLOBAL OpenEXR>=3)
-lcdfx_add_layer(depth depth lcdfx_media PkgConfig::OPENEXR)
+lcdfx_add_layer(depth depth lcdfx_media PkgConfig::OPENEXR ${CMAKE_DL_LIBS})
+file(GLOB estimate_sources CONFIGURE_DEPENDS depth/estimate/*.cpp)
+target_sources(lcdfx_depth PRIVATE ${estimate_sources})
+if(LCDFX_SANITIZE)
+  # Unoptimised, the motion search would take most of the tests' time.
+  set_source_files_properties(depth/estimate/motion.cpp PROPERTIES COMPILE_OPTIONS -O2)
+endif()
+target_compile_definitions(lcdfx_depth PRIVATE LCDFX_ONNXRUNTIME_FOLDER="${LCDFX_ONNXRUNTIME_FOLDER}")
 
 lcdfx_add_layer(pipeline pipeline lcdfx_depth lcdfx_cpu $<TARGET_NAME_IF_EXISTS:lcdfx_cuda>)
 

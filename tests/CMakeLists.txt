@@ -37,4 +37,7 @@ if(NOT LCDFX_SANITIZE)
   # The check builds this against the installed library. It is a target here too so that clang-tidy sees it.
   add_executable(lcdfx-quiet-guest EXCLUDE_FROM_ALL package/quiet_guest.cpp)
   target_link_libraries(lcdfx-quiet-guest PRIVATE lcdfx::lcdfx)
+
+  add_executable(lcdfx-depth-benchmark benchmarks/depth_benchmark.cpp)
+  target_link_libraries(lcdfx-depth-benchmark PRIVATE lcdfx_test_support)
 endif()

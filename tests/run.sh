@@ -15,7 +15,7 @@ cd "$(dirname "$0")/.."
 source samples/setup/packages.sh
 
 ALL_STAGES=(style quick tidy address thread)
-TEST_PACKAGES=(bash-completion dpkg-dev file git man-db python3-pip xauth xdotool xvfb zsh)
+TEST_PACKAGES=(bash-completion dpkg-dev file git man-db xauth xdotool xvfb zsh)
 LINT_PACKAGES=(clang-format clang-tidy python3-venv shellcheck)
 NEWEST_FFMPEG=$PWD/.deps/ffmpeg
 LOGS=build/test-logs

@@ -5,7 +5,7 @@
 #include <charconv>
 #include <map>
 
-#include "depth/store.hpp"
+#include "depth/estimate/estimated_source.hpp"
 #include "media/demuxer.hpp"
 #include "media/locations.hpp"
 
@@ -62,8 +62,10 @@ std::unique_ptr<Store> open_store(const Request& request) {
 }  // namespace
 
 std::unique_ptr<Source> open(const DepthSettings& settings, const Fade& fade, const VideoFacts& video,
-                             const media::Notify& notify, const media::StopRequested& stop) {
+                             const media::Notify& notify, const media::StopRequested& stop,
+                             const DownloadProgress& progress) {
   const Request request{settings, fade, video, notify ? notify : [](Severity, const std::string&) {}, stop};
+  if (settings.source == "auto") return open_estimated_source(request, progress);
   return open_stored_source(open_store(request), request);
 }
 

@@ -88,8 +88,11 @@ class Source {
   virtual std::unique_ptr<Cursor> open_cursor() = 0;
 };
 
+using DownloadProgress = std::function<void(const Download&)>;
+
 /// Throws if the source cannot be read or does not fit the video. `notify` may be called from any thread.
 std::unique_ptr<Source> open(const DepthSettings& settings, const Fade& fade, const VideoFacts& video,
-                             const media::Notify& notify, const media::StopRequested& stop);
+                             const media::Notify& notify, const media::StopRequested& stop,
+                             const DownloadProgress& progress = {});
 
 }  // namespace lcdfx::depth

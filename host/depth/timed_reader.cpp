@@ -16,17 +16,15 @@ Clock clock_of(media::VideoReader& reader, const media::StopRequested& stop) {
 }
 
 double TimedReader::seconds_of(const AVFrame& frame) const {
-  return media::to_seconds(frame.pts - clock_.first_ticks, reader_->time_base());
+  return clock_.seconds_at(frame.pts, reader_->time_base());
 }
 
 void TimedReader::leap_towards(double seconds) {
-  // A seek decodes again from a keyframe, so a short way is quicker read through.
-  constexpr double kLeapSeconds = 1;
   if (!clock_.seekable || last_seconds_) return;
   const AVFrame* next = current_ ? reader_->peek() : nullptr;
   if (current_ && next == nullptr) return;
   if (seconds - (next != nullptr ? seconds_of(*next) : 0) <= kLeapSeconds) return;
-  reader_->seek(clock_.first_ticks + static_cast<std::int64_t>(seconds / av_q2d(reader_->time_base())));
+  reader_->seek(clock_.ticks_at(seconds, reader_->time_base()));
   current_.reset();
 }
 

@@ -9,7 +9,17 @@ namespace lcdfx::depth {
 struct Clock {
   std::int64_t first_ticks = 0;
   bool seekable = false;
+
+  [[nodiscard]] double seconds_at(std::int64_t ticks, AVRational time_base) const {
+    return media::to_seconds(ticks - first_ticks, time_base);
+  }
+  [[nodiscard]] std::int64_t ticks_at(double seconds, AVRational time_base) const {
+    return first_ticks + static_cast<std::int64_t>(seconds / av_q2d(time_base));
+  }
 };
+
+/// A seek decodes again from a keyframe, so a shorter way than this is quicker read through.
+inline constexpr double kLeapSeconds = 1;
 
 /// For a reader that has read nothing yet. Throws if it has no frame.
 Clock clock_of(media::VideoReader& reader, const media::StopRequested& stop);

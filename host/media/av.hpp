@@ -37,6 +37,15 @@ using Notify = std::function<void(Severity, const std::string&)>;
 /// Asked now and then during a long wait. True gives the wait up.
 using StopRequested = std::function<bool()>;
 
+/// Lets FFmpeg ask `stop`, which must outlive whatever the callback is given to.
+inline AVIOInterruptCB interrupt_for(StopRequested& stop) {
+  return {[](void* asked) {
+            const auto& requested = *static_cast<StopRequested*>(asked);
+            return static_cast<int>(requested && requested());
+          },
+          &stop};
+}
+
 inline constexpr AVRational kMicroseconds{1, AV_TIME_BASE};
 
 /// Registers devices and takes over FFmpeg's log, which would otherwise print. Any number of calls is fine.

@@ -130,6 +130,13 @@ void Conformer::drain() {
   input_.reset();
 }
 
+FramePtr conformed(const AVFrame& frame, const Conformance& wanted) {
+  Conformer conformer(wanted, {1, 1});
+  conformer.push(share(frame));
+  conformer.push(nullptr);
+  return conformer.pull();
+}
+
 FramePtr read_picture(const std::string& path, AVPixelFormat format, int max_side) {
   VideoReader reader({.path = path}, {});
   const AVStream& stream = reader.demuxer().video();
@@ -141,10 +148,7 @@ FramePtr read_picture(const std::string& path, AVPixelFormat format, int max_sid
   if (!frame) throw Error(path + ": no picture in it can be decoded");
   Conformance wanted = conformance_of(stream, *frame);
   wanted.format = format;
-  Conformer conformer(wanted, reader.time_base());
-  conformer.push(std::move(frame));
-  conformer.push(nullptr);
-  return conformer.pull();
+  return conformed(*frame, wanted);
 }
 
 }  // namespace lcdfx::media

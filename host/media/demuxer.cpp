@@ -122,11 +122,7 @@ void Demuxer::open() {
     format->pb = pipe_ ? pipe_->context() : nullptr;
     // A wait for a camera that has gone silent could not be given up.
     if (camera_) format->flags |= AVFMT_FLAG_NONBLOCK;
-    format->interrupt_callback = {[](void* stop) {
-                                    const auto& requested = *static_cast<StopRequested*>(stop);
-                                    return static_cast<int>(requested && requested());
-                                  },
-                                  &stop_};
+    format->interrupt_callback = interrupt_for(stop_);
     const int opened = avformat_open_input(&format, url.c_str(), container, dictionary);
     if (format != nullptr) container_ = format_ = {format, FreeByAddress<avformat_close_input>()};
     for (const auto& [key, value] : settings_.options) {

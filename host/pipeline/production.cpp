@@ -79,16 +79,22 @@ void Production::open_input(std::future<Backends>& starting) {
 
 void Production::open_depth() {
   if (job_.depth.source.empty()) return;
-  const depth::VideoFacts facts{.input = job_.input,
-                                .conformance = source_->conformance(),
-                                .frame_rate = source_->format().frame_rate,
-                                .repeatable = source_->demuxer().is_repeatable(),
-                                .live = job_.input.realtime,
-                                .cores = usable_cores(),
-                                .gpu = job_.backend == BackendChoice::kCpu
-                                           ? std::nullopt
-                                           : std::optional(job_.gpus.empty() ? 0 : job_.gpus.front())};
-  depth_ = depth::open(job_.depth, job_.look.fade, facts, supervisor_.notifier(), supervisor_.stop_request());
+  const media::Demuxer& input = source_->demuxer();
+  const media::FramePtr first = media::conformed(*source_->first_reader().peek(), source_->conformance());
+  const depth::VideoFacts facts{
+      .input = job_.input,
+      .conformance = source_->conformance(),
+      .frame_rate = source_->format().frame_rate,
+      .repeatable = input.is_repeatable(),
+      .live = job_.input.realtime,
+      .cores = usable_cores(),
+      .gpu = job_.backend == BackendChoice::kCpu ? std::nullopt
+                                                 : std::optional(job_.gpus.empty() ? 0 : job_.gpus.front()),
+      .stated_seconds = input.is_still_picture() ? std::nullopt : input.stated_seconds(),
+      .first_picture = first.get()};
+  depth_ =
+      depth::open(job_.depth, job_.look.fade, facts, supervisor_.notifier(), supervisor_.stop_request(),
+                  [this](const Download& download) { supervisor_.tell(&Observer::on_download, download); });
   media::refuse_overwriting(depth_->files(), job_.output);
   recipe_.depth = depth_.get();
   recipe_.needs = depth_->needs();
@@ -109,7 +115,7 @@ void Production::choose_encoder() {
 }
 
 int Production::wanted_jobs() const {
-  if (recipe_.played) return 1;
+  if (recipe_.played || recipe_.needs.one_cursor) return 1;
   if (job_.jobs) return *job_.jobs;
   const double frames = source_->expected_seconds() * av_q2d(source_->format().frame_rate);
   const bool too_short = frames > 0 && frames < 1.5 * static_cast<double>(fewest_useful_frames(recipe_));

@@ -11,10 +11,7 @@ namespace {
 
 bool has_see_through_pixel(const AVFrame& frame) {
   if ((av_pix_fmt_desc_get(media::stored_format(frame))->flags & AV_PIX_FMT_FLAG_ALPHA) == 0) return false;
-  media::Conformer to_native({.size = {frame.width, frame.height}}, {1, 1});
-  to_native.push(media::share(frame));
-  to_native.push(nullptr);
-  const media::FramePtr native = to_native.pull();
+  const media::FramePtr native = media::conformed(frame, {.size = {frame.width, frame.height}});
   const Frame view = media::view_of(*native);
   const float nearly_opaque = effect::to_float(250 << (view.format.bits + view.format.shift - 8));
   for (int y = 0; y < view.height; ++y) {

@@ -30,8 +30,10 @@ Codec<std::vector<int>> gpu_list() {
 
 void add_depth_options(Table& table) {
   Section<&Job::depth> rows(table, "Depth");
-  rows.add("depth", &DepthSettings::source, any_text("FILE|PATTERN|FOLDER|auto", {"auto"}),
-           "A depth video, picture or sequence of pictures; auto estimates depth from the video");
+  rows.add("depth", &DepthSettings::source,
+           any_text("FILE|PATTERN|FOLDER|auto", {"auto", "left", "right", "above", "below", "track:1"}),
+           "A depth video, picture or series of pictures; track:N of the input; left, right, above or below "
+           "for that half of each frame; auto estimates it");
   rows.need(&kNeedsDepth);
   rows.add("depth-kind", &DepthSettings::kind,
            or_unset("auto", named<DepthKind>({{"distance", DepthKind::kDistance},
@@ -41,7 +43,13 @@ void add_depth_options(Table& table) {
            "What the map's values mean: dark is near, bright is near, or a game's raw Z buffer");
   rows.add("depth-unit", &DepthSettings::unit_metres, or_unset("auto", depth_unit()),
            "What one stored unit is, such as 1/5000; auto is mm for 16 bits and m for floats");
-  rows.add("depth-model", &DepthSettings::model, any_text("FILE"), "An ONNX model for --depth auto");
+  rows.add("depth-model", &DepthSettings::model, any_text("FILE"),
+           "An ONNX model for --depth auto, in place of Depth Anything V2 Small");
+  rows.add("depth-model-input", &DepthSettings::model_input,
+           or_unset("auto", named<ModelInput>({{"imagenet", ModelInput::kImageNet},
+                                               {"0-1", ModelInput::kZeroToOne},
+                                               {"0-255", ModelInput::kZeroTo255}})),
+           "How that model takes its colours; auto tries each");
 }
 
 void add_input_options(Table& table) {

@@ -33,6 +33,7 @@ void validate(const Job& job) {
   refuse_if(job.look.fade.show && !settings::kNeedsDistance.met(job),
             fmt::format("--show-depth: has nothing to show without {}", settings::kNeedsDistance.flags));
   refuse_if(!job.depth.model.empty() && job.depth.source != "auto", "--depth-model: needs --depth auto");
+  refuse_if(job.depth.model_input && job.depth.source != "auto", "--depth-model-input: needs --depth auto");
   refuse_if(!job.gpus.empty() && job.backend == BackendChoice::kCpu,
             "--gpu: contradicts --backend cpu; give only one of them");
 }

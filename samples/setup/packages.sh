@@ -2,7 +2,7 @@
 # Installs what building lcdfx needs, on Debian or Ubuntu. Sourced by samples/demo.sh and tests/run.sh.
 
 BUILD_PACKAGES=(
-  g++ cmake ninja-build pkgconf ffmpeg
+  g++ cmake ninja-build pkgconf ffmpeg python3-pip
   libavcodec-dev libavdevice-dev libavfilter-dev libavformat-dev libavutil-dev libswscale-dev
   libcxxopts-dev libfmt-dev libspdlog-dev libtomlplusplus-dev nlohmann-json3-dev
   libopenexr-dev libsdl2-dev libgmock-dev libgtest-dev
@@ -109,6 +109,7 @@ install_cuda_if_useful() {
 set_up() {
   install_missing "${BUILD_PACKAGES[@]}" "$@"
   install_cuda_if_useful
+  "$(dirname "${BASH_SOURCE[0]}")/onnxruntime.sh" || true # It says what is lost without it.
   # CMake reads this only for a new build folder, so one made with another generator goes on working.
   export CMAKE_GENERATOR=${CMAKE_GENERATOR:-Ninja}
 }

@@ -85,9 +85,7 @@ void DepthTest::use_video(const std::string& path) {
   video_.frame_rate = demuxer.frame_rate();
   video_.repeatable = true;
   video_.stated_seconds = demuxer.is_still_picture() ? std::nullopt : demuxer.stated_seconds();
-  media::Conformer conformer(video_.conformance, reader.time_base());
-  conformer.push(reader.read());
-  first_picture_ = conformer.pull();
+  first_picture_ = media::conformed(*reader.peek(), video_.conformance);
   video_.first_picture = first_picture_.get();
 }
 

@@ -21,6 +21,8 @@ using Dictionary = std::map<std::string, std::string>;
 enum class BackendChoice { kAuto, kCuda, kCpu };
 enum class Quality { kDraft, kNormal, kHigh, kLossless };
 enum class DepthKind { kDistance, kInverse, kZBuffer, kReversedZ };
+/// How a depth model takes its RGB: normalised by ImageNet's mean and deviation, or in a plain range.
+enum class ModelInput { kImageNet, kZeroToOne, kZeroTo255 };
 
 struct InputSettings {
   /// A file, a pattern of numbered pictures, a camera, a stream URL, or "-" for standard input.
@@ -52,6 +54,8 @@ struct DepthSettings {
   std::optional<double> unit_metres;
   /// An ONNX model for the source "auto". Empty: the default model.
   std::string model;
+  /// Unset: found by trial.
+  std::optional<ModelInput> model_input;
 
   bool operator==(const DepthSettings&) const = default;
 };
@@ -159,6 +163,12 @@ struct Report {
   std::int64_t peak_gpu_bytes = 0;
 };
 
+struct Download {
+  std::string name;
+  std::int64_t bytes = 0;
+  std::int64_t total_bytes = 0;
+};
+
 enum class Severity { kNote, kWarning };
 
 /// A finished frame for a screen, and the values that the look left to lcdfx.
@@ -184,6 +194,8 @@ struct Observer {
   std::function<void(const std::string&)> on_temporary_path;
   /// Each frame, before it is written. Setting this plays a file at its own speed, as one job.
   std::function<void(const ShownFrame&)> on_frame;
+  /// While the default depth model is fetched, which happens once, before `on_start`.
+  std::function<void(const Download&)> on_download;
 };
 
 /// Steers a running job from any thread.
