@@ -31,7 +31,7 @@ echo "Rendering the sample scene into $folder" >&2
   "$renderer" /dev/stdout /dev/fd/3 "${shape[@]}" |
     encode -vf setparams=range=tv:colorspace=bt709:color_primaries=bt709:color_trc=bt709 \
       -c:v libx264 -preset veryfast -crf 14 -g 60 -movflags +faststart "$work/scene.mp4"
-} 3>&1 | encode -c:v ffv1 "$work/scene-depth.mkv"
+} 3>&1 | encode -c:v ffv1 -level 3 -g 1 "$work/scene-depth.mkv"
 
 mv "$work"/scene* "$folder"
 echo "$recipe" >"$folder/.scene"

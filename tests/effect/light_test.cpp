@@ -154,9 +154,8 @@ TEST_P(Light, AGlitchFlashesAtMostThreeTimesASecond) {
     const std::vector<Picture> frames = render(GetParam(), scene);
     const auto swings_in = [&](int left, int top, Size size) {
       std::vector<double> lights;
-      for (std::size_t i = 0; i < frames.size(); ++i) {
-        lights.push_back(reference::luma(light_in(frames[i], left, top, size)));
-      }
+      lights.reserve(frames.size());
+      for (const Picture& frame : frames) lights.push_back(reference::luma(light_in(frame, left, top, size)));
       return most_swings(lights, kRate);
     };
     const reference::Grid<int> swings(kSpots, [&](int x, int y) {
