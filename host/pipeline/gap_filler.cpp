@@ -1,7 +1,6 @@
 #include "pipeline/gap_filler.hpp"
 
 #include <algorithm>
-#include <utility>
 
 namespace lcdfx::pipeline {
 
@@ -10,7 +9,6 @@ std::int64_t GapFiller::repeats_before(double seconds, std::int64_t dropped) {
   constexpr double kSlack = 0.75;
   constexpr double kLongestGapSeconds = 60;
   const double slot = seconds * rate_;
-  const std::int64_t newly_dropped = dropped - std::exchange(dropped_, dropped);
   const double missing = slot - next_slot_.value_or(slot);
   if (missing < -kSlack && recording_) return -1;
   // A longer gap is a leap of the source's clock.
@@ -20,7 +18,11 @@ std::int64_t GapFiller::repeats_before(double seconds, std::int64_t dropped) {
   }
   const auto gap = static_cast<std::int64_t>(missing + 1 - kSlack);
   *next_slot_ += static_cast<double>(gap + 1);
-  return recording_ ? gap : std::max<std::int64_t>(0, gap - newly_dropped);
+  if (recording_) return gap;
+  // The count runs ahead of the frames, so a drop may belong to a later gap.
+  const std::int64_t own_doing = std::min(gap, dropped - drops_placed_);
+  drops_placed_ += own_doing;
+  return gap - own_doing;
 }
 
 }  // namespace lcdfx::pipeline

@@ -13,14 +13,14 @@ class GapFiller {
   GapFiller(double frames_per_second, bool recording) : rate_(frames_per_second), recording_(recording) {}
 
   /// How often to repeat the frame before the one with this time, or -1 to leave this one out. `dropped` is
-  /// the run's count so far.
+  /// the count since the output began.
   std::int64_t repeats_before(double seconds, std::int64_t dropped);
 
  private:
   double rate_;
   bool recording_;
   std::optional<double> next_slot_;
-  std::int64_t dropped_ = 0;
+  std::int64_t drops_placed_ = 0;
 };
 
 }  // namespace lcdfx::pipeline

@@ -18,6 +18,7 @@ Player::Player(const Recipe& recipe, const media::Destination& destination, Lane
 }
 
 void Player::play(SegmentSink& sink) {
+  dropped_at_start_ = recipe_.source->skipped();
   // A lone picture would be gone before anyone had seen it.
   if (viewfinder_ && !realtime_ && recipe_.source->demuxer().is_still_picture())
     supervisor_.control().pause(true);
@@ -90,7 +91,7 @@ void Player::show(const Lane::Work& work) {
 
 bool Player::fill_gap_before(const Lane::Work& work, SegmentSink& sink) {
   const std::int64_t repeats = gap_filler_.value().repeats_before(
-      recipe_.source->player_seconds(work.source.frame->pts), count_dropped());
+      recipe_.source->player_seconds(work.source.frame->pts), count_dropped() - dropped_at_start_);
   if (repeats < 0) {
     ++left_out_;
     return false;

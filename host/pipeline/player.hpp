@@ -35,6 +35,7 @@ class Player {
   std::optional<Viewfinder> viewfinder_;
   std::optional<GapFiller> gap_filler_;
   media::FramePtr last_drawn_;
+  std::int64_t dropped_at_start_ = 0;
   std::int64_t left_out_ = 0;
   media::FramePtr frozen_;
   depth::HeldMap frozen_depth_;

@@ -279,6 +279,7 @@ void Production::note_gpu_memory() {
 Report Production::report() const {
   Report report = supervisor_.meter().report();
   report.setup = setup_;
+  if (recipe_.paced) report.bottleneck = "the video's own speed";
   return report;
 }
 

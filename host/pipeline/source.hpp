@@ -49,6 +49,8 @@ class Source {
 
   /// A live input has gone on while the job was being set up. This starts the span at its newest frame.
   void skip_to_now();
+  /// How many frames came before that one.
+  [[nodiscard]] std::int64_t skipped() const { return skipped_; }
   /// A live input's other streams wait for this call, so that a slow output cannot hold up its reading.
   void pass_on_live_packets();
   /// How many of a live input's frames never got as far as a lane.

@@ -162,7 +162,8 @@ TEST(Gaps, APipeMakesUpForASlowCameraButNotForItsOwnSlowness) {
   EXPECT_EQ(filler.repeats_before(0, 0), 0);
   EXPECT_EQ(filler.repeats_before(0.3, 0), 2);
   EXPECT_EQ(filler.repeats_before(0.8, 4), 0);
-  EXPECT_EQ(filler.repeats_before(0.81, 4), 0);
+  EXPECT_EQ(filler.repeats_before(0.81, 7), 0);
+  EXPECT_EQ(filler.repeats_before(1.21, 7), 0);
 }
 
 TEST(Secrets, AreHiddenWholeAndInParts) {
