@@ -55,10 +55,12 @@ void set_log_handler(std::function<void(const std::string&)> handler) {
   shared_log().handler = std::move(handler);
 }
 
+std::string take_logged_error() { return std::exchange(last_logged_error, {}); }
+
 std::string describe(int status) {
   std::array<char, AV_ERROR_MAX_STRING_SIZE> text{};
   av_strerror(status, text.data(), text.size());
-  const std::string detail = std::exchange(last_logged_error, {});
+  const std::string detail = take_logged_error();
   return detail.empty() ? text.data() : fmt::format("{} ({})", text.data(), detail);
 }
 

@@ -57,6 +57,9 @@ void set_log_handler(std::function<void(const std::string&)> handler);
 /// FFmpeg's words for a status, with the last error that it logged on this thread.
 std::string describe(int status);
 
+/// The last error that FFmpeg logged on this thread, or nothing. It is forgotten.
+std::string take_logged_error();
+
 /// Throws "`subject`: cause" for a negative status.
 int check(int status, std::string_view subject);
 

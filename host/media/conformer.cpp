@@ -12,6 +12,8 @@
 namespace lcdfx::media {
 namespace {
 
+constexpr int kSmallestDeinterlaced = 8;
+
 AVRational upright_aspect(const AVFrame& frame, Orientation orientation) {
   if (frame.sample_aspect_ratio.num <= 0 || frame.sample_aspect_ratio.den <= 0) return {1, 1};
   return orientation.transposed ? av_inv_q(frame.sample_aspect_ratio) : frame.sample_aspect_ratio;
@@ -72,7 +74,9 @@ std::string Conformer::chain_for(const AVFrame& frame, bool interlaced) const {
       "out_color_matrix={0}:in_range={1}:out_range={2}",
       matrix, range, to_rgb ? "pc" : range);
   std::string chain = fmt::format("{},format={}", scale, av_get_pix_fmt_name(format));
-  if (interlaced) chain += ",bwdif=mode=send_frame:deint=interlaced";
+  if (interlaced)
+    chain +=
+        fmt::format(",bwdif=mode=send_frame:deint=interlaced,settb={}/{}", time_base_.num, time_base_.den);
   if (turn.transposed) chain += ",transpose=cclock_flip";
   if (turn.mirrored) chain += ",hflip";
   if (turn.flipped) chain += ",vflip";
@@ -93,7 +97,8 @@ void Conformer::push(FramePtr frame) {
                     stored_format(*frame),
                     frame->colorspace,
                     frame->color_range,
-                    is_interlaced(*frame) || (input_ && input_->interlaced)};
+                    std::min(frame->width, frame->height) >= kSmallestDeinterlaced &&
+                        (is_interlaced(*frame) || (input_ && input_->interlaced))};
   if (input != input_) {
     drain();
     input_ = input;
@@ -145,7 +150,7 @@ FramePtr read_picture(const std::string& path, AVPixelFormat format, int max_sid
                             stream.codecpar->height, max_side));
   }
   FramePtr frame = reader.read();
-  if (!frame) throw Error(path + ": no picture in it can be decoded");
+  if (!frame) throw reader.demuxer().undecodable();
   Conformance wanted = conformance_of(stream, *frame);
   wanted.format = format;
   return conformed(*frame, wanted);

@@ -38,6 +38,7 @@ class ContainerOutput final : public Output {
       : settings_(request.settings),
         destination_(request.destination),
         span_(request.span),
+        notify_(request.notify),
         video_time_base_(request.format.time_base),
         urgent_(request.low_delay && request.destination.location != Location::kFile) {
     AVFormatContext* format = nullptr;
@@ -63,7 +64,10 @@ class ContainerOutput final : public Output {
     video_end_us_ = std::max(video_end_us_,
                              av_rescale_q(packet->pts + packet->duration, video_time_base_, kMicroseconds));
     read_others_until(span_.begin_us + av_rescale_q(packet->dts, video_time_base_, kMicroseconds));
-    write(std::move(packet), video_time_base_, *format_->streams[0]);
+    const AVStream& video = *format_->streams[0];
+    av_packet_rescale_ts(packet.get(), video_time_base_, video.time_base);
+    if (destination_.format == "yuv4mpegpipe") mention_drift(packet->pts);
+    write(std::move(packet), video);
     if (urgent_) send_what_is_held();
   }
 
@@ -78,7 +82,7 @@ class ContainerOutput final : public Output {
     // Tracks are not stored in perfect step, so one may still have packets when another is past the end.
     constexpr std::int64_t kStraggleUs = 5'000'000;
     read_others_until(std::min(span_.end_us, INT64_MAX - kStraggleUs) + kStraggleUs);
-    for (const OtherTrack& track : tracks_) {
+    for (OtherTrack& track : tracks_) {
       if (track.converter) convert(track, nullptr);
     }
     check(av_write_trailer(format_.get()), destination_.name);
@@ -143,7 +147,7 @@ class ContainerOutput final : public Output {
 
   [[nodiscard]] std::string staged_path() const { return staging_.value().path() / "unfinished"; }
 
-  [[nodiscard]] const OtherTrack* track_of(int input_index) const {
+  [[nodiscard]] OtherTrack* track_of(int input_index) {
     const auto found = std::find_if(tracks_.begin(), tracks_.end(), [&](const OtherTrack& track) {
       return track.input_index == input_index;
     });
@@ -152,47 +156,52 @@ class ContainerOutput final : public Output {
 
   void read_others_until(std::int64_t time_us) {
     while (second_reader_ && (waiting_ || (waiting_ = second_reader_->read()))) {
-      const AVStream& stream = *second_reader_->format().streams[waiting_->stream_index];
-      if (waiting_->dts != AV_NOPTS_VALUE &&
-          av_compare_ts(waiting_->dts, stream.time_base, time_us, kMicroseconds) > 0)
+      const OtherTrack* track = track_of(waiting_->stream_index);
+      if (track != nullptr && waiting_->dts != AV_NOPTS_VALUE &&
+          av_compare_ts(waiting_->dts, track->input_time_base, time_us, kMicroseconds) > 0) {
         return;
+      }
       carry(std::move(waiting_));
     }
     second_reader_.reset();
   }
 
   void carry(PacketPtr packet) {
-    const OtherTrack* track = track_of(packet->stream_index);
+    OtherTrack* track = track_of(packet->stream_index);
     if (track == nullptr) return;
     if ((track->stream->disposition & AV_DISPOSITION_ATTACHED_PIC) != 0) {
       packet->pts = packet->dts = 0;
-      return write(std::move(packet), track->input_time_base, *track->stream);
+      return write(std::move(packet), *track->stream);
     }
-    if (packet->pts == AV_NOPTS_VALUE) packet->pts = packet->dts;
     // Sound that was read while a stream was being joined may have no times, and lies before the start.
     const bool started = last_dts_[track->stream->index] != INT64_MIN;
-    if (packet->pts == AV_NOPTS_VALUE && span_.cuts_start && !started) return;
-    if (packet->pts != AV_NOPTS_VALUE) {
-      if (av_compare_ts(packet->pts, track->input_time_base, span_.end_us, kMicroseconds) >= 0) return;
-      packet->dts = packet->pts -= av_rescale_q(span_.begin_us, kMicroseconds, track->input_time_base);
-      if (span_.cuts_start && packet->pts < 0 && packet->pts + packet->duration <= 0) return;
-      if (packet->pts < 0 && track->stream->codecpar->codec_type == AVMEDIA_TYPE_SUBTITLE) {
-        packet->duration = std::max<std::int64_t>(0, packet->duration + packet->pts);
-        packet->pts = packet->dts = 0;
-      }
-    }
+    const bool untimed = packet->pts == AV_NOPTS_VALUE && packet->dts == AV_NOPTS_VALUE;
+    if (untimed && span_.cuts_start && !started) return;
+    if (!track->cutter.admit(*packet, span_)) return;
     if (track->converter) return convert(*track, packet.get());
-    write(std::move(packet), track->input_time_base, *track->stream);
+    write_in_span(std::move(packet), track->input_time_base, *track);
   }
 
-  void convert(const OtherTrack& track, const AVPacket* packet) {
+  void convert(OtherTrack& track, const AVPacket* packet) {
     track.converter->convert(packet, [&](PacketPtr converted) {
-      write(std::move(converted), track.converter->encoder().time_base, *track.stream);
+      write_in_span(std::move(converted), track.converter->encoder().time_base, track);
     });
   }
 
-  void write(PacketPtr packet, AVRational time_base, const AVStream& stream) {
-    av_packet_rescale_ts(packet.get(), time_base, stream.time_base);
+  void write_in_span(PacketPtr packet, AVRational time_base, OtherTrack& track) {
+    if (track.cutter.place(*packet, time_base, *track.stream, span_)) write(std::move(packet), *track.stream);
+  }
+
+  /// YUV4MPEG has one rate and no times.
+  void mention_drift(std::int64_t frame_number) {
+    constexpr std::int64_t kNoticeableFrames = 3;
+    if (!next_frame_number_) next_frame_number_ = frame_number;
+    if (std::llabs(frame_number - (*next_frame_number_)++) < kNoticeableFrames) return;
+    notify_(Severity::kWarning,
+            "the frame rate varies, but YUV4MPEG plays at one; --format nut keeps each frame's time");
+  }
+
+  void write(PacketPtr packet, const AVStream& stream) {
     packet->stream_index = stream.index;
     packet->pos = -1;
     // Decoding times can touch where segments meet, where a clock was reset, or on a coarser clock.
@@ -207,6 +216,7 @@ class ContainerOutput final : public Output {
   OutputSettings settings_;
   Destination destination_;
   Span span_;
+  Notify notify_;
   AVRational video_time_base_;
   bool urgent_;
   std::mutex mutex_;
@@ -216,6 +226,7 @@ class ContainerOutput final : public Output {
   std::vector<OtherTrack> tracks_;
   std::vector<std::int64_t> last_dts_;
   std::int64_t video_end_us_ = 0;
+  std::optional<std::int64_t> next_frame_number_;
   std::optional<Demuxer> second_reader_;
   PacketPtr waiting_;
 };

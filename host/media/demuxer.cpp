@@ -13,8 +13,9 @@ namespace {
 
 namespace fs = std::filesystem;
 
-/// FFmpeg's own bound on a frame's area, which is a little under kMaxSide squared.
-constexpr std::int64_t kMaxPixels = 260'000'000;
+std::string size_limit() {
+  return fmt::format("the limit of {} pixels a side and {} million in all", kMaxSide, kMaxPixels / 1'000'000);
+}
 
 std::span<AVStream* const> streams_of(const AVFormatContext& format) {
   return {format.streams, format.nb_streams};
@@ -71,8 +72,7 @@ std::int64_t find_origin_us(const AVFormatContext& format, const AVStream& video
 
 void check_frame_size(int width, int height, const std::string& name) {
   if (width > kMaxSide || height > kMaxSide || std::int64_t{width} * height > kMaxPixels) {
-    throw Error(fmt::format("{}: {}x{} is past the limit of {} pixels a side and {} million in all", name,
-                            width, height, kMaxSide, kMaxPixels / 1'000'000));
+    throw Error(fmt::format("{}: {}x{} is past {}", name, width, height, size_limit()));
   }
 }
 
@@ -135,7 +135,11 @@ void Demuxer::open() {
     throw Error(fmt::format("{}: not a video or a picture that FFmpeg can read: {}", name_,
                             describe(AVERROR_INVALIDDATA)));
   }
-  check(status, name_);
+  if (status < 0) {
+    const std::string cause = describe(status);
+    const bool too_large = cause.find("Picture size") != std::string::npos;
+    throw Error(fmt::format("{}: {}", name_, too_large ? "its frames are past " + size_limit() : cause));
+  }
   if (!unknown_option.empty()) {
     throw Error::usage(fmt::format("--input-options: the format {} has no option '{}'",
                                    format_->iformat->name, unknown_option));
@@ -191,7 +195,9 @@ AVRational Demuxer::find_frame_rate() {
   constexpr double kBelievable = 241;
   constexpr std::size_t kFramesToMeasure = 32;
   const AVRational stated = av_guess_frame_rate(format_.get(), format_->streams[video_index_], nullptr);
-  if (stated.num > 0 && stated.den > 0 && av_q2d(stated) < kBelievable) return stated;
+  const bool believable = stated.num > 0 && stated.den > 0 && av_q2d(stated) < kBelievable;
+  const auto confirms = [&](AVRational rate) { return believable && av_q2d(rate) > 0.9 * av_q2d(stated); };
+  if (confirms(video().avg_frame_rate) && av_q2d(video().avg_frame_rate) < kBelievable) return stated;
 
   // Variable-rate files often state their clock's rate, so go by the usual gap between the first frames.
   std::vector<std::int64_t> times;
@@ -206,9 +212,10 @@ AVRational Demuxer::find_frame_rate() {
   for (std::size_t i = 1; i < times.size(); ++i) {
     if (times[i] > times[i - 1]) gaps.push_back(times[i] - times[i - 1]);
   }
-  if (gaps.empty()) return {30, 1};
+  if (gaps.empty()) return believable ? stated : AVRational{30, 1};
   std::sort(gaps.begin(), gaps.end());
-  return av_d2q(1 / to_seconds(gaps[gaps.size() / 2], video().time_base), 60000);
+  const AVRational usual = av_d2q(1 / to_seconds(gaps[gaps.size() / 2], video().time_base), 60000);
+  return confirms(usual) ? stated : usual;
 }
 
 std::optional<double> Demuxer::stated_seconds() const {
@@ -218,6 +225,12 @@ std::optional<double> Demuxer::stated_seconds() const {
   }
   if (format_->duration > 0) return to_seconds(format_->duration, kMicroseconds);
   return std::nullopt;
+}
+
+Error Demuxer::undecodable() const {
+  // A decoder that refuses a frame's size does not say what it was.
+  return Error(name_ + ": no frame can be decoded; it is damaged" +
+               (video().codecpar->width == 0 ? ", or past " + size_limit() : " or encrypted"));
 }
 
 bool Demuxer::is_still_picture() const {
@@ -246,7 +259,10 @@ PacketPtr Demuxer::read() {
 
 PacketPtr Demuxer::read_from_container() {
   PacketPtr packet = make_packet();
+  take_logged_error();
   const int status = read_packet(*packet);
+  // The Matroska reader skips what is cut off, and says so only in the log.
+  damaged_ |= take_logged_error().starts_with("File ended prematurely");
   if (status >= 0) {
     resets_.apply(*packet, *container_->streams[packet->stream_index], clock_may_jump());
     return packet;

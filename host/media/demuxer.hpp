@@ -11,6 +11,9 @@
 
 namespace lcdfx::media {
 
+/// FFmpeg's own bound on a frame's area, which is a little under kMaxSide squared.
+inline constexpr std::int64_t kMaxPixels = 260'000'000;
+
 /// An open input: its streams, which of them is the video, and its packets.
 class Demuxer {
  public:
@@ -57,6 +60,8 @@ class Demuxer {
   [[nodiscard]] bool seek(std::int64_t video_ticks);
 
   [[nodiscard]] bool clock_was_reset() const { return !feed_ && resets_.any(); }
+  /// What to throw when not one frame of the video decodes.
+  [[nodiscard]] Error undecodable() const;
   /// Whether the data ended in the middle of something, or could not be parsed.
   [[nodiscard]] bool met_damage() const { return !feed_ && damaged_; }
 

@@ -74,13 +74,18 @@ AVStream& add_stream_like(AVFormatContext& output, const AVStream& track, const 
 }
 
 /// Returns whether the container holds this cover or font.
-bool add_attachment(AVFormatContext& output, const AVStream& track, const Destination& destination,
+bool add_attachment(AVFormatContext& output, const AVStream& track, const OutputRequest& request,
                     std::vector<OtherTrack>& tracks) {
+  const Destination& destination = request.destination;
   const bool cover = (track.disposition & AV_DISPOSITION_ATTACHED_PIC) != 0;
   const AVCodecID id = track.codecpar->codec_id;
   if (cover && !among(id, {AV_CODEC_ID_MJPEG, AV_CODEC_ID_PNG})) return false;
   if (cover && destination.format == "mp4" && destination.location == Location::kFile) {
-    tracks.push_back({track.index, track.time_base, &add_stream_like(output, track, nullptr), nullptr});
+    tracks.push_back({track.index,
+                      track.time_base,
+                      &add_stream_like(output, track, nullptr),
+                      {track, request.span, false},
+                      nullptr});
     return true;
   }
   if (destination.format != "matroska") return false;
@@ -107,7 +112,7 @@ bool add_track(AVFormatContext& output, const AVStream& track, const OutputReque
                std::vector<OtherTrack>& tracks) {
   const AVCodecParameters& codec = *track.codecpar;
   if (codec.codec_type == AVMEDIA_TYPE_ATTACHMENT || (track.disposition & AV_DISPOSITION_ATTACHED_PIC) != 0) {
-    return add_attachment(output, track, request.destination, tracks);
+    return add_attachment(output, track, request, tracks);
   }
   const bool sound = codec.codec_type == AVMEDIA_TYPE_AUDIO;
   if (sound ? codec.sample_rate <= 0 || codec.ch_layout.nb_channels <= 0
@@ -124,7 +129,8 @@ bool add_track(AVFormatContext& output, const AVStream& track, const OutputReque
                                                 avcodec_get_name(stand_in->id), request.destination.format));
   }
   AVStream& stream = add_stream_like(output, track, converter.get());
-  tracks.push_back({track.index, track.time_base, &stream, std::move(converter)});
+  const TrackCutter cutter(track, request.span, converter || request.destination.is_quicktime_like());
+  tracks.push_back({track.index, track.time_base, &stream, cutter, std::move(converter)});
   return true;
 }
 
@@ -149,8 +155,9 @@ std::vector<OtherTrack> add_other_tracks(AVFormatContext& output, const OutputRe
     const bool video = std::find(videos.begin(), videos.end(), &track) != videos.end();
     if (unwanted || video || is_remade_by_muxer(track) || add_track(output, track, request, tracks)) continue;
     const char* kind = av_get_media_type_string(type);
+    const AVCodecDescriptor* codec = avcodec_descriptor_get(track.codecpar->codec_id);
     left_out += fmt::format("{}{} ({} {})", left_out.empty() ? "" : ", ", index,
-                            avcodec_get_name(track.codecpar->codec_id), kind != nullptr ? kind : "data");
+                            codec != nullptr ? codec->name : "unknown", kind != nullptr ? kind : "data");
   }
   if (!left_out.empty()) {
     request.notify(Severity::kWarning, fmt::format("left out, because {} cannot hold it: stream {}",

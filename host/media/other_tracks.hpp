@@ -4,6 +4,7 @@
 
 #include "media/output.hpp"
 #include "media/track_converter.hpp"
+#include "media/track_cutter.hpp"
 
 // What an output takes over from the input beside the video.
 namespace lcdfx::media {
@@ -12,6 +13,7 @@ struct OtherTrack {
   int input_index = 0;
   AVRational input_time_base{};
   AVStream* stream = nullptr;
+  TrackCutter cutter;
   /// Null when the packets are copied.
   std::unique_ptr<TrackConverter> converter;
 };

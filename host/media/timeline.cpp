@@ -16,9 +16,10 @@ void ClockResets::apply(AVPacket& packet, const AVStream& stream, bool jumps_ahe
     tracks_.resize(stream.index + 1, {.stretch = shifts_us_.size() - 1});
   }
   Track& track = tracks_[stream.index];
+  // Packets that an edit list hides go back in time without any reset.
   if (!continuous) {
     track.stretch = shifts_us_.size() - 1;
-  } else if (packet.dts != AV_NOPTS_VALUE) {
+  } else if (packet.dts != AV_NOPTS_VALUE && (packet.flags & AV_PKT_FLAG_DISCARD) == 0) {
     const std::int64_t time_us = av_rescale_q(packet.dts, stream.time_base, kMicroseconds);
     const std::int64_t step_us = track.last_us == AV_NOPTS_VALUE ? 0 : time_us - track.last_us;
     const std::int64_t duration_us = av_rescale_q(packet.duration, stream.time_base, kMicroseconds);
@@ -26,11 +27,17 @@ void ClockResets::apply(AVPacket& packet, const AVStream& stream, bool jumps_ahe
       if (track.stretch + 1 == shifts_us_.size()) {
         shifts_us_.push_back(shifts_us_.back() + track.step_us - step_us);
       }
+      track.old_end_us = track.last_us + track.step_us + shifts_us_[track.stretch];
       track.stretch = shifts_us_.size() - 1;
     } else if (duration_us > 0 || step_us > 0) {
       track.step_us = duration_us > 0 ? duration_us : step_us;
     }
     track.last_us = time_us;
+    // Players take sound as it comes, so an overlap would delay all that follows.
+    if (type == AVMEDIA_TYPE_AUDIO &&
+        time_us + shifts_us_[track.stretch] + track.step_us / 2 < track.old_end_us) {
+      packet.flags |= AV_PKT_FLAG_DISCARD;
+    }
   }
   const std::int64_t shift = av_rescale_q(shifts_us_[track.stretch], kMicroseconds, stream.time_base);
   if (packet.pts != AV_NOPTS_VALUE) packet.pts += shift;

@@ -24,6 +24,8 @@ class ClockResets {
     std::int64_t last_us = AV_NOPTS_VALUE;
     std::int64_t step_us = 0;
     std::size_t stretch = 0;
+    /// Where the stretch before this one ended, once shifted.
+    std::int64_t old_end_us = INT64_MIN;
   };
 
   std::vector<Track> tracks_;

@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 
 #include <optional>
+#include <set>
 #include <vector>
 
 #include "media/filter_graph.hpp"
@@ -36,6 +37,7 @@ class SoundConverter final : public TrackConverter {
     // AAC and Opus have a standard form of 5.1 only with the surround pair at the back.
     if (layout_name(layout) == "5.1(side)") av_channel_layout_from_mask(&layout, AV_CH_LAYOUT_5POINT1_BACK);
     if (layout_name(layout) == "5.0(side)") av_channel_layout_from_mask(&layout, AV_CH_LAYOUT_5POINT0_BACK);
+    if (opus && layout_name(layout) == "4.0") av_channel_layout_from_mask(&layout, AV_CH_LAYOUT_QUAD);
     encoder_->sample_rate = !opus && decoder_->sample_rate == 44100 ? 44100 : 48000;
     encoder_->sample_fmt = opus                          ? AV_SAMPLE_FMT_FLT
                            : codec.id == AV_CODEC_ID_MP2 ? AV_SAMPLE_FMT_S16
@@ -43,7 +45,17 @@ class SoundConverter final : public TrackConverter {
     encoder_->time_base = {1, encoder_->sample_rate};
     encoder_->bit_rate = std::int64_t{layout.nb_channels} * (opus ? 64000 : 96000);
     if (global_header) encoder_->flags |= AV_CODEC_FLAG_GLOBAL_HEADER;
-    check(avcodec_open2(encoder_.get(), &codec, nullptr), codec.name);
+    const auto open = [&](const Dictionary& options) {
+      return open_with(options, "",
+                       [&](AVDictionary** given) { return avcodec_open2(encoder_.get(), &codec, given); });
+    };
+    // Opus keeps any other layout as channels without names.
+    const std::set<std::string> named{"mono", "stereo", "3.0", "quad", "5.0", "5.1", "6.1", "7.1"};
+    if (open(opus && !named.contains(layout_name(layout)) ? Dictionary{{"mapping_family", "255"}}
+                                                          : Dictionary{}) < 0) {
+      throw Error(fmt::format("stream {}: {} cannot hold its {} channels; write .mkv, or add --no-audio",
+                              track.index, avcodec_get_name(codec.id), decoder_->ch_layout.nb_channels));
+    }
   }
 
   [[nodiscard]] const AVCodecContext& encoder() const override { return *encoder_; }
@@ -74,7 +86,8 @@ class SoundConverter final : public TrackConverter {
     resampler_.emplace(
         frame, encoder_->time_base,
         fmt::format(
-            "aresample=async=1,aformat=sample_fmts={}:sample_rates={}:channel_layouts={},asetnsamples=n={}",
+            "aresample=async=1:min_hard_comp=0.03,aformat=sample_fmts={}:sample_rates={}:channel_layouts={},"
+            "atrim=start_pts=0,asetnsamples=n={}",
             av_get_sample_fmt_name(encoder_->sample_fmt), encoder_->sample_rate,
             layout_name(encoder_->ch_layout), std::max(encoder_->frame_size, 1)));
   }

@@ -71,6 +71,8 @@ VideoFormat format_of(const AVStream& stream, const AVFrame& first) {
       .light_level = find_metadata<AVContentLightMetadata>(first, AV_FRAME_DATA_CONTENT_LIGHT_LEVEL, stream,
                                                            AV_PKT_DATA_CONTENT_LIGHT_LEVEL),
       .time_base = stream.time_base};
+  // Grey is worked on as RGB.
+  if (native_format(format.pixel_format).value().rgb) format.matrix = AVCOL_SPC_RGB;
   const AVFrameSideData* profile = av_frame_get_side_data(&first, AV_FRAME_DATA_ICC_PROFILE);
   // Bytes 16 to 19 name the profile's colour model. One for grey or print would not fit the output.
   if (profile != nullptr && profile->size > 20 && std::memcmp(profile->data + 16, "RGB ", 4) == 0) {

@@ -61,6 +61,7 @@ void VideoReader::open_decoder() {
   decoder_->thread_count = demuxer_->is_still_picture() ? 1 : settings_.threads;
   if (settings_.low_delay) decoder_->thread_type = FF_THREAD_SLICE;
   decoder_->flags |= AV_CODEC_FLAG_UNALIGNED;  // Or a crop at the left edge is rounded down.
+  decoder_->max_pixels = kMaxPixels;
   decoder_->extra_hw_frames = settings_.frames_held;
   if (settings_.codec_device != nullptr && with_alpha == nullptr)
     offer_gpu(*decoder_, *settings_.codec_device);

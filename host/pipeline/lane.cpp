@@ -53,7 +53,7 @@ void Lane::read(Schedule& schedule) {
        !supervisor_.stopping() && (segment = schedule.taken++) < schedule.segments.size();) {
     reader.start(schedule.segments[segment]);
     while (std::optional<SourceFrame> frame = reader.next()) {
-      std::call_once(schedule.first_frame, [&] { schedule.on_first_frame(reader.decoder_name()); });
+      if (!schedule.has_first_frame.exchange(true)) schedule.on_first_frame(reader.decoder_name());
       Work work{segment, *std::move(frame)};
       if (!pass_on(work)) return;
     }

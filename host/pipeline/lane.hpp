@@ -25,7 +25,7 @@ struct Schedule {
   /// Called by the lane that decodes the run's first frame, with its decoder's name.
   std::function<void(const std::string&)> on_first_frame;
   std::atomic<std::size_t> taken = 0;
-  std::once_flag first_frame;
+  std::atomic<bool> has_first_frame = false;
 };
 
 /// One of the jobs that run at once. Its three stages each need a thread, and work on a frame as soon as

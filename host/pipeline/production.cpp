@@ -132,7 +132,7 @@ std::int64_t Production::look_back_ticks() const {
   const bool follows_gain = !night.gain && (night.always || !night.ranges.empty());
   // The deinterlacer needs the frame before the first that is used.
   const double seconds = (follows_gain ? effect::kGainSeconds : 0) +
-                         (source_->is_interlaced() ? 2 / av_q2d(source_->format().frame_rate) : 0);
+                         (source_->may_be_interlaced() ? 2 / av_q2d(source_->format().frame_rate) : 0);
   return std::llround(std::ceil(seconds / av_q2d(source_->format().time_base)));
 }
 

@@ -33,7 +33,7 @@ Source::Source(const InputSettings& input, media::ReaderSettings settings) {
   reader_ = std::make_unique<media::VideoReader>(input, std::move(settings));
   const AVFrame* first = reader_->peek();
   if (first == nullptr && !failure().empty()) throw Error(failure());
-  if (first == nullptr) throw Error(demuxer().name() + ": no frame of its video can be decoded");
+  if (first == nullptr) throw demuxer().undecodable();
   const AVStream& stream = demuxer().video();
   conformance_ = media::conformance_of(stream, *first);
   format_ = media::format_of(stream, *first);
@@ -41,7 +41,9 @@ Source::Source(const InputSettings& input, media::ReaderSettings settings) {
   format_.pixel_aspect = conformance_.pixel_aspect;
   format_.frame_rate = demuxer().frame_rate();
   first_ticks_ = first->pts;
-  interlaced_ = media::is_interlaced(*first);
+  // Broadcasts turn interlaced midway.
+  interlaced_ = media::is_interlaced(*first) || stream.codecpar->field_order > AV_FIELD_PROGRESSIVE ||
+                demuxer().clock_may_jump();
   transparent_ = has_see_through_pixel(*first);
 
   // AVI and raw streams keep no times for showing frames, and their first may seem late by the decoder's

@@ -17,7 +17,7 @@ class Source {
   [[nodiscard]] const media::Conformance& conformance() const { return conformance_; }
   /// Once upright.
   [[nodiscard]] const media::VideoFormat& format() const { return format_; }
-  [[nodiscard]] bool is_interlaced() const { return interlaced_; }
+  [[nodiscard]] bool may_be_interlaced() const { return interlaced_; }
   [[nodiscard]] bool is_transparent() const { return transparent_; }
 
   /// Stretches the frames so that their pixels are square.
