@@ -67,13 +67,16 @@ std::string Conformer::chain_for(const AVFrame& frame, bool interlaced) const {
   }
   const bool to_rgb = (av_pix_fmt_desc_get(format)->flags & AV_PIX_FMT_FLAG_RGB) != 0;
   const char* range = frame.color_range == AVCOL_RANGE_JPEG ? "pc" : "tv";
-  const char* matrix = std::array{"bt601", "bt709", "bt2020", "smpte240m",
-                                  "fcc"}[static_cast<int>(matrix_of(frame.colorspace))];
+  // swscale may take RGB through Y'CbCr, and knows only BT.601 for some layouts.
+  const Matrix through =
+      to_rgb && frame.colorspace == AVCOL_SPC_RGB ? Matrix::kBt601 : matrix_of(frame.colorspace);
+  const char* matrix = std::array{"bt601", "bt709", "bt2020", "smpte240m", "fcc"}[static_cast<int>(through)];
   const std::string scale = fmt::format(
       "scale=flags=bicubic+accurate_rnd+full_chroma_int:in_color_matrix={0}:"
       "out_color_matrix={0}:in_range={1}:out_range={2}",
       matrix, range, to_rgb ? "pc" : range);
-  std::string chain = fmt::format("{},format={}", scale, av_get_pix_fmt_name(format));
+  const char* unpack = stored == AV_PIX_FMT_PAL8 ? "scale,format=rgba," : "";
+  std::string chain = fmt::format("{}{},format={}", unpack, scale, av_get_pix_fmt_name(format));
   if (interlaced)
     chain +=
         fmt::format(",bwdif=mode=send_frame:deint=interlaced,settb={}/{}", time_base_.num, time_base_.den);

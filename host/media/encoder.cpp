@@ -13,6 +13,9 @@ extern "C" {
 namespace lcdfx::media {
 namespace {
 
+/// How far decoding times run ahead where B-frames refer to one another.
+constexpr int kLongestDelayFrames = 2;
+
 /// A palette for each frame keeps memory flat. Dither would blur the subpixels.
 constexpr const char* kPaletteChain =
     "split[frame][copy];[copy]palettegen=stats_mode=single[palette];[frame][palette]paletteuse=new=1:dither="
@@ -182,7 +185,7 @@ void Encoder::send(FramePtr frame, const PacketHandler& on_packet) {
     check(status, subject_);
     if (const auto known = durations_.extract(packet->pts)) packet->duration = known.mapped();
     // x265 reads its delay from unset memory when a run ends before the delay is known.
-    if (packet->dts == AV_NOPTS_VALUE || frames_sent_ <= context_->has_b_frames) packet->dts = packet->pts;
+    if (packet->dts == AV_NOPTS_VALUE || frames_sent_ <= kLongestDelayFrames) packet->dts = packet->pts;
     if (packet->size > 0) on_packet(std::move(packet));
   }
 }

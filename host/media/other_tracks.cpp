@@ -119,11 +119,14 @@ bool add_track(AVFormatContext& output, const AVStream& track, const OutputReque
             : codec.codec_type != AVMEDIA_TYPE_SUBTITLE)
     return false;
   std::unique_ptr<TrackConverter> converter;
-  if (!holds_track(request.destination, codec.codec_id)) {
+  // AAC from a transport stream has its header in its packets, too late for an output that cannot go back.
+  const bool global_header = (output.oformat->flags & AVFMT_GLOBALHEADER) != 0;
+  const bool headless = codec.codec_id == AV_CODEC_ID_AAC && codec.extradata_size == 0 && global_header &&
+                        request.destination.location != Location::kFile;
+  if (headless || !holds_track(request.destination, codec.codec_id)) {
     const AVCodec* stand_in = stand_in_codec(request.destination, codec);
     if (stand_in == nullptr || avcodec_find_decoder(codec.codec_id) == nullptr) return false;
-    converter = sound ? convert_sound(track, *stand_in, (output.oformat->flags & AVFMT_GLOBALHEADER) != 0)
-                      : convert_subtitles(track, *stand_in);
+    converter = sound ? convert_sound(track, *stand_in, global_header) : convert_subtitles(track, *stand_in);
     request.notify(Severity::kNote, fmt::format("stream {} is converted from {} to {}, which {} holds",
                                                 track.index, avcodec_get_name(codec.codec_id),
                                                 avcodec_get_name(stand_in->id), request.destination.format));

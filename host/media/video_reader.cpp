@@ -128,6 +128,8 @@ void VideoReader::send_packet() {
     return;
   }
   drained_ = true;
+  // After a seek into an open group, FFmpeg's H.264 decoder takes the frames it still holds for unclean.
+  if (first_clean_ticks_ != INT64_MIN) decoder_->flags |= AV_CODEC_FLAG_OUTPUT_CORRUPT;
   note_failure(avcodec_send_packet(decoder_.get(), nullptr));
 }
 
@@ -162,6 +164,7 @@ void VideoReader::restart() {
   peeked_.reset();
   damaged_before_seek_ = damaged_;
   if (drained_) avcodec_flush_buffers(decoder_.get());
+  decoder_->flags &= ~AV_CODEC_FLAG_OUTPUT_CORRUPT;
   times_.restart();
   drained_ = awaits_keyframe_ = false;
   first_clean_ticks_ = INT64_MIN;
