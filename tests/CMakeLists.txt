@@ -30,6 +30,14 @@ foreach(folder effect settings media depth pipeline live cli)
   lcdfx_add_tests(${folder})
 endforeach()
 
+# These spend their time in the library, so optimising them would only slow the build.
+foreach(target lcdfx-media-tests lcdfx-pipeline-tests)
+  if(TARGET ${target})
+    target_compile_options(${target} PRIVATE -O0)
+    set_target_properties(${target} PROPERTIES UNITY_BUILD ON)
+  endif()
+endforeach()
+
 # A sanitized library cannot be loaded by an ordinary program.
 if(NOT LCDFX_SANITIZE)
   add_test(NAME Package.InstallsAndEmbeds COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/package/check.sh ${PROJECT_BINARY_DIR})
