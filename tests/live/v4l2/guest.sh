@@ -14,6 +14,7 @@ setpriv --reuid 65534 --regid 65534 --clear-groups lcdfx /dev/video0 /tmp/forbid
 
 lcdfx /dev/video0 /dev/video1 --camera-size 320x180 --camera-rate 5 --duration 1 2>output.log
 v4l2-ctl -d /dev/video1 --get-fmt-video-out >>output.log
+dd if=/dev/zero of=/dev/video1 bs=86400 count=3 2>>output.log
 
 if [[ -e /dev/video10 ]]; then
   { head -1 red.y4m && while tail -n +2 red.y4m; do :; done; } | lcdfx - /dev/video10 --mask none 2>loopback.log &
