@@ -26,7 +26,7 @@ function(lcdfx_add_tests folder)
     TEST_FILTER "${LCDFX_TEST_SUITES}*:*/${LCDFX_TEST_SUITES}*" PROPERTIES LABELS ${folder})
 endfunction()
 
-foreach(folder effect settings media depth pipeline live cli)
+foreach(folder effect settings media depth pipeline shards live cli)
   lcdfx_add_tests(${folder})
 endforeach()
 
@@ -49,3 +49,9 @@ if(NOT LCDFX_SANITIZE)
   add_executable(lcdfx-depth-benchmark benchmarks/depth_benchmark.cpp)
   target_link_libraries(lcdfx-depth-benchmark PRIVATE lcdfx_test_support)
 endif()
+
+file(READ shards/version1/manifest.json manifest_hex HEX)
+file(READ shards/version1/000000.lcdfx-segment segment_hex HEX)
+configure_file(shards/version1.hpp.in shards/version1.hpp @ONLY)
+target_include_directories(lcdfx-shards-tests PRIVATE ${CMAKE_CURRENT_BINARY_DIR}/shards)
+add_dependencies(lcdfx-shards-tests lcdfx_cli)
