@@ -22,8 +22,12 @@ SegmentReader::SegmentReader(const Recipe& recipe, AVBufferRef* codec_device, Su
     : recipe_(recipe), supervisor_(supervisor), reader_(&recipe.source->first_reader()) {
   const media::Demuxer& input = recipe.source->demuxer();
   if (!input.is_repeatable() || input.is_still_picture()) return;
-  own_reader_ = std::make_unique<media::VideoReader>(
-      input.settings(), reader_settings(input.settings(), recipe.decode_threads, codec_device, supervisor));
+  media::ReaderSettings settings =
+      reader_settings(input.settings(), recipe.decode_threads, codec_device, supervisor);
+  // A file never waits, so it stops between frames. Cut short, it would fail to open, or drain its decoder
+  // past the end of a segment that still lacks frames.
+  settings.stop = {};
+  own_reader_ = std::make_unique<media::VideoReader>(input.settings(), std::move(settings));
   reader_ = own_reader_.get();
 }
 
