@@ -25,6 +25,17 @@ Report with_result(Report report, const media::Output::Result& result, pipeline:
   return report;
 }
 
+/// After hours of work, an error such as a full disk must say that they are not lost.
+Report keeping_segments(const std::function<Report()>& work) {
+  try {
+    return work();
+  } catch (const Error& error) {
+    if (error.kind() != Error::Kind::kFailed) throw;
+    throw Error(
+        fmt::format("{}; finished segments are kept, so mend that and run the same command", error.what()));
+  }
+}
+
 Report resume(const Job& job, const media::Destination& destination, pipeline::Supervisor& supervisor) {
   Workshop workshop(job, destination, supervisor, Access::kAlone);
   const Manifest& manifest = workshop.manifest();
@@ -32,13 +43,15 @@ Report resume(const Job& job, const media::Destination& destination, pipeline::S
   Joiner joiner(output_request_for(job, destination, workshop.source(), supervisor), workshop.folder(),
                 manifest);
   workshop.folder().write_manifest(manifest);
-  TrailingJoin trailing(joiner, manifest.segments.size(), supervisor.stop_request());
-  Report report = workshop.render(std::nullopt, [&](std::size_t number) { trailing.offer(number); });
-  trailing.wait();
-  report.cancelled = joiner.next() < manifest.segments.size() || supervisor.stopping();
-  if (report.cancelled) return report;
-  workshop.check_files();
-  return with_result(report, joiner.finish(), supervisor);
+  return keeping_segments([&] {
+    TrailingJoin trailing(joiner, manifest.segments.size(), supervisor.stop_request());
+    Report report = workshop.render(std::nullopt, [&](std::size_t number) { trailing.offer(number); });
+    trailing.wait();
+    report.cancelled = joiner.next() < manifest.segments.size() || supervisor.stopping();
+    if (report.cancelled) return report;
+    workshop.check_files();
+    return with_result(report, joiner.finish(), supervisor);
+  });
 }
 
 /// Such as "shard 2 is", or "shards 1-3, 7 are".
@@ -139,7 +152,8 @@ Report render_shard(const Job& job, int shard, const Observer& observer, Control
   part.output.overwrite = true;  // A shard leaves the output alone.
   const auto render = [&](const Job&, const media::Destination& destination,
                           pipeline::Supervisor& supervisor) {
-    return shards::Workshop(part, destination, supervisor, shards::Access::kShared).render(shard, {});
+    shards::Workshop workshop(part, destination, supervisor, shards::Access::kShared);
+    return shards::keeping_segments([&] { return workshop.render(shard, {}); });
   };
   return pipeline::supervise(part, observer, control, render);
 }

@@ -79,6 +79,7 @@ TEST_F(Crash, AFullDiskLosesNoFinishedSegment) {
     const Outcome outcome = run_with_room_for(room);
     EXPECT_EQ(outcome.status, 1);
     EXPECT_THAT(outcome.err, HasSubstr("File too large"));
+    EXPECT_EQ(outcome.err.find("segments are kept") != std::string::npos, room > 1000) << outcome.err;
     EXPECT_FALSE(has_output());
   }
   EXPECT_LT(resume().frames, kFrames);
