@@ -76,6 +76,11 @@ void refuse_streams(const Job& job, const media::Destination& destination) {
   if (destination.kind != media::Destination::Kind::kContainer ||
       destination.location != media::Location::kFile)
     throw Error::usage(destination.name + ": --resume and plan write one video file, such as out.mp4");
+  // FFmpeg hands this muxer pointers to frames, which mean nothing in a file.
+  if (destination.format == "yuv4mpegpipe") {
+    throw Error::usage(destination.name +
+                       ": --resume and plan cannot write YUV4MPEG; use .mkv with --quality lossless");
+  }
 }
 
 Manifest draw_up(const Job& job, int shards, pipeline::Production& production,

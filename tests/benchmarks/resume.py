@@ -83,16 +83,17 @@ def measure(video: Path, loops: int, runs: int, folder: Path, options: list[str]
     print(f"--resume takes {watch.seconds('--resume') / watch.seconds('plain') - 1:+.1%} time")
     for label, size in gigabytes.items():
         seconds = watch.seconds(label)
-        print(f"{watch.line(label)}, {size:.3f} GB, {seconds / size:.2f} s/GB, {seconds / frames * 1e6:.0f} us/frame")
+        rates = f"{seconds / size:.2f} s/GB, {seconds / frames * 1e6:.0f} us/frame"
+        print(f"{watch.line(label)}, {size:.3f} GB, {rates}")
     print(f"{watch.line('shard')}, each of {SHARDS}")
     print(watch.line("finished shard"))
     serial = watch.seconds("plan") + watch.seconds("join")
-    print(f"any number of such machines is at most {watch.seconds('plain') / serial:.1f} times as fast as one")
+    print(f"such machines together are at most {watch.seconds('plain') / serial:.1f} times as fast as one")
 
 
 def main() -> None:
     split = sys.argv.index("--") if "--" in sys.argv else len(sys.argv)
-    parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
+    parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawTextHelpFormatter)
     parser.add_argument("video", type=Path)
     parser.add_argument("--loops", type=int, default=30, help="how many times the video is repeated")
     parser.add_argument("--runs", type=int, default=3, help="how many times each kind of run is timed")

@@ -181,6 +181,7 @@ TEST_F(Resume, SaysWhatCannotBeCutAndLeavesNothing) {
   EXPECT_THAT(refusal_with({{"input", scratch / "absent.mp4"}}), HasSubstr("No such file"));
   EXPECT_THAT(refusal_with({{"output", scratch / "out.gif"}}), HasSubstr("gif writes cannot be joined"));
   EXPECT_THAT(refusal_with({{"output", scratch / "%d.png"}}), HasSubstr("write one video file"));
+  EXPECT_THAT(refusal_with({{"output", scratch / "out.y4m"}}), HasSubstr("cannot write YUV4MPEG"));
   EXPECT_THAT(refusal_with({{"output", "-"}}), HasSubstr("write one video file"));
   EXPECT_THAT(refusal_with({{"start", "100"}}), HasSubstr("no frame lies in the part"));
   EXPECT_THAT(scratch.names(), ElementsAre("in.mp4", "raw.h264"));
