@@ -8,7 +8,7 @@ install(FILES LICENSE TYPE DOC RENAME copyright)
 
 set(package_folder ${CMAKE_INSTALL_LIBDIR}/cmake/lcdfx)
 install(DIRECTORY host/include/ TYPE INCLUDE)
-install(TARGETS lcdfx EXPORT lcdfx INCLUDES DESTINATION ${CMAKE_INSTALL_INCLUDEDIR})
+install(TARGETS lcdfx_shared EXPORT lcdfx INCLUDES DESTINATION ${CMAKE_INSTALL_INCLUDEDIR})
 install(EXPORT lcdfx NAMESPACE lcdfx:: FILE lcdfxConfig.cmake DESTINATION ${package_folder})
 write_basic_package_version_file(lcdfxConfigVersion.cmake COMPATIBILITY SameMinorVersion)
 install(FILES ${PROJECT_BINARY_DIR}/lcdfxConfigVersion.cmake DESTINATION ${package_folder})

@@ -42,12 +42,13 @@ add_library(lcdfx_static STATIC)
 target_link_libraries(lcdfx_static PUBLIC ${layers})
 
 # The same objects for other programs, which then need none of the layers' headers or packages.
-add_library(lcdfx SHARED)
-add_library(lcdfx::lcdfx ALIAS lcdfx)
-target_link_libraries(lcdfx PRIVATE ${layers})
-target_include_directories(lcdfx INTERFACE $<BUILD_INTERFACE:${CMAKE_CURRENT_SOURCE_DIR}/include>)
-target_compile_features(lcdfx INTERFACE cxx_std_20)
+add_library(lcdfx_shared SHARED)
+add_library(lcdfx::lcdfx ALIAS lcdfx_shared)
+target_link_libraries(lcdfx_shared PRIVATE ${layers})
+target_include_directories(lcdfx_shared INTERFACE $<BUILD_INTERFACE:${CMAKE_CURRENT_SOURCE_DIR}/include>)
+target_compile_features(lcdfx_shared INTERFACE cxx_std_20)
 set(exports ${PROJECT_SOURCE_DIR}/cmake/exports.map)
-target_link_options(lcdfx PRIVATE LINKER:--version-script=${exports} LINKER:--no-undefined)
-set_target_properties(lcdfx PROPERTIES LINK_DEPENDS ${exports} LIBRARY_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}
+target_link_options(lcdfx_shared PRIVATE LINKER:--version-script=${exports} LINKER:--no-undefined)
+set_target_properties(lcdfx_shared PROPERTIES OUTPUT_NAME lcdfx EXPORT_NAME lcdfx
+  LINK_DEPENDS ${exports} LIBRARY_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}
   VERSION ${PROJECT_VERSION} SOVERSION ${PROJECT_VERSION_MAJOR}.${PROJECT_VERSION_MINOR})
