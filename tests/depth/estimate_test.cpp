@@ -45,11 +45,7 @@ double mean_difference(const std::vector<double>& a, const std::vector<double>& 
 class DepthEstimate : public DepthTest {
  protected:
   void SetUp() override {
-    try {
-      depth::onnx::Runtime::get();
-    } catch (const Error& error) {
-      GTEST_SKIP() << error.what();
-    }
+    if (const std::string why = why_no_model_runs(); !why.empty()) GTEST_SKIP() << why;
     settings_.kind = DepthKind::kInverse;
     use_model({.shape = {1, 3, kVideoSize.height, kVideoSize.width}});
   }

@@ -1,5 +1,8 @@
 #include "tiny_model.hpp"
 
+#include "depth/estimate/onnx_runtime.hpp"
+#include "lcdfx/error.hpp"
+
 // The numbers are those of the fields in onnx.proto.
 namespace lcdfx::test {
 namespace {
@@ -41,6 +44,15 @@ std::string TinyModel::bytes() const {
       node(last_step, "mean", "result") + cast_node("result", "depth", output_type) + field(2, "tiny") +
       field(11, tensor_info("picture", input_type, shape)) + field(12, tensor_info("depth", output_type, {}));
   return field(1, 8) + field(7, graph) + field(8, field(2, 13));
+}
+
+std::string why_no_model_runs() {
+  try {
+    depth::onnx::Runtime::get();
+  } catch (const Error& error) {
+    return error.what();
+  }
+  return "";
 }
 
 }  // namespace lcdfx::test

@@ -20,4 +20,7 @@ struct TinyModel {
   [[nodiscard]] std::string bytes() const;
 };
 
+/// Empty when ONNX Runtime is there.
+std::string why_no_model_runs();
+
 }  // namespace lcdfx::test

@@ -13,7 +13,9 @@ class PipeCursor final : public Cursor {
   explicit PipeCursor(const Estimation& estimation) : estimator_(estimation.new_estimator()) {}
 
   HeldMap at(const Moment& moment) override {
-    return estimator_.map_for(estimator_.add(*moment.picture, moment.seconds));
+    // A pipe's decoder is opened before the depth can ask for host memory.
+    const media::FramePtr picture = media::on_host(media::share(*moment.picture));
+    return estimator_.map_for(estimator_.add(*picture, moment.seconds));
   }
 
  private:
