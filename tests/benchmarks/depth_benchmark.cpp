@@ -80,7 +80,8 @@ Field sampled(const DepthMap& map) {
     for (int y = 0; y < kScoreSize.height; ++y) {
       const auto* row = depth::row_of<Sample>(map, (2 * y + 1) * map.height / (2 * kScoreSize.height));
       for (int x = 0; x < kScoreSize.width; ++x) {
-        const auto sample = static_cast<float>(row[(2 * x + 1) * map.width / (2 * kScoreSize.width)]);
+        const int column = (2 * x + 1) * map.width / (2 * kScoreSize.width);
+        const auto sample = static_cast<float>(row[column]);
         field.row(y)[x] = map.has_holes && sample <= 0 ? INFINITY : sample * map.scale + map.offset;
       }
     }
@@ -94,7 +95,7 @@ std::vector<double> centred_ranks(const Field& field) {
   std::ranges::sort(sorted);
   std::vector<double> ranks;
   for (const float value : field.values) {
-    const auto [first, last] = std::ranges::equal_range(sorted, value);
+    const auto [first, last] = std::equal_range(sorted.begin(), sorted.end(), value);
     ranks.push_back(static_cast<double>((first - sorted.begin()) - (sorted.end() - last)));
   }
   return ranks;

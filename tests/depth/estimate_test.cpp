@@ -96,9 +96,10 @@ TEST_F(DepthEstimate, AnyLayoutAndNumberTypeGivesTheSameMap) {
     use_model(model);
     const depth::Field nearness = load().nearness(picture);
     ASSERT_EQ(nearness.size, kMapSize);
-    for (std::size_t i = 0; i < picture.values.size(); ++i)
+    for (std::size_t i = 0; i < picture.values.size(); ++i) {
       ASSERT_NEAR(nearness.values[i],
                   (picture.values[i][0] + picture.values[i][1] + picture.values[i][2]) / 3.0, 0.1);
+    }
   }
 }
 

@@ -6,7 +6,7 @@
 namespace lcdfx::test {
 namespace {
 
-double steps_of_grey(int x, int y, int frame) { return x / 4 * 12 + y + 10 * frame; }
+double steps_of_grey(int x, int y, int frame) { return (x - x % 4) * 3 + y + 10 * frame; }
 double plain_picture(int x, int y, int frame) { return 60 + 2 * x + y + frame; }
 
 class DepthInTheProgram : public DepthTest {

@@ -25,7 +25,7 @@ double Estimator::look_back_start(double seconds) {
 }
 
 Estimator::View Estimator::add(const AVFrame& picture, double seconds) {
-  const View view{seconds, last_.order + 1, std::make_shared<Guide>(to_grey_.scale(picture, guide_size_))};
+  View view{seconds, last_.order + 1, std::make_shared<Guide>(to_grey_.scale(picture, guide_size_))};
   cut_pending_ |= last_.guide && is_cut(*last_.guide, *view.guide);
   last_ = view;
   const std::int64_t slot = slot_of(seconds);
@@ -67,9 +67,10 @@ const Estimator::Steady& Estimator::steady(std::size_t key) {
     const auto weight = static_cast<double>(kRangeMemory - age);
     for (std::size_t p = 0; p < range.size(); ++p) range[p] += weight * estimate.range[p];
     total += weight;
-    if (age < kPixelMemory)
+    if (age < kPixelMemory) {
       layers.push_back(
           {&estimate.nearness, keys_[i].view.guide.get(), 1 - static_cast<float>(age) / kPixelMemory});
+    }
     if (keys_[i].after_cut) break;
   }
   for (double& point : range) point /= total;

@@ -106,9 +106,10 @@ Field Model::run(const RgbaPicture& picture, ModelInput input, bool negated) con
     const float deviation = input == ModelInput::kImageNet ? kImageNetDeviation[c] : 1;
     const float scale = input == ModelInput::kZeroTo255 ? 1 : 1 / (255 * deviation);
     const float offset = input == ModelInput::kImageNet ? -kImageNetMean[c] / deviation : 0;
-    for (std::size_t i = 0; i < pixels; ++i)
+    for (std::size_t i = 0; i < pixels; ++i) {
       tensor.values[channels_last_ ? 3 * i + c : c * pixels + i] =
           static_cast<float>(picture.values[i][c]) * scale + offset;
+    }
   }
   const onnx::Tensor result = session_.run(tensor);
   onnx::Shape sides = result.shape;

@@ -166,9 +166,10 @@ Field blend_onto(const Guide& target, const std::vector<Layer>& layers) {
     for (const Match& match : match_blocks(*layer.guide, target)) add_block(layer, match, sums, weights);
   }
   constexpr float kUnmovedWeight = 1e-3F;
-  for (std::size_t i = 0; i < sums.values.size(); ++i)
+  for (std::size_t i = 0; i < sums.values.size(); ++i) {
     sums.values[i] =
         (sums.values[i] + kUnmovedWeight * unmoved.values[i]) / (weights.values[i] + kUnmovedWeight);
+  }
   return sums;
 }
 
