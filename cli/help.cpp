@@ -25,6 +25,7 @@ std::string help_entry(const std::string& term, const std::string& meaning) {
   if (line.size() + 2 > kHelpIndent) end_line();
   std::istringstream words(meaning);
   for (std::string word; words >> word;) {
+    if (std::string value; word == "(default:" && words >> value) word += ' ' + value;
     if (line.size() + 1 + word.size() >= kHelpColumns) end_line();
     line.resize(std::max(line.size() + 1, kHelpIndent), ' ');
     line += word;

@@ -63,7 +63,11 @@ void Interruption::wait_for_signals() {
   const auto first_time = std::chrono::steady_clock::now();
   first_signal = number;
   control_.cancel();
-  console::note("Stopping: finishing what is done so far. Interrupt again to drop it.");
+  // Not from this thread: a standard error that nobody reads must not keep the second signal waiting.
+  std::thread([] {
+    std::this_thread::sleep_for(kEchoTime);
+    console::note("Stopping: finishing what is done so far. Interrupt again to drop it.");
+  }).detach();
 
   // A closing terminal may hang up more than once, and nobody is there to have meant it.
   do {

@@ -23,7 +23,8 @@ function(lcdfx_add_tests folder)
   add_executable(lcdfx-${folder}-tests ${sources})
   target_link_libraries(lcdfx-${folder}-tests PRIVATE lcdfx_test_support GTest::gtest_main)
   gtest_discover_tests(lcdfx-${folder}-tests DISCOVERY_MODE PRE_TEST DISCOVERY_TIMEOUT 60 NO_PRETTY_VALUES
-    TEST_FILTER "${LCDFX_TEST_SUITES}*:*/${LCDFX_TEST_SUITES}*" PROPERTIES LABELS ${folder})
+    TEST_FILTER "${LCDFX_TEST_SUITES}*:*/${LCDFX_TEST_SUITES}*"
+    PROPERTIES LABELS ${folder} ENVIRONMENT LCDFX_SOURCE_DIR=${PROJECT_SOURCE_DIR})
 endfunction()
 
 foreach(folder effect settings media depth pipeline shards live cli)
