@@ -91,7 +91,7 @@ std::string zsh_word(std::string_view text) {
 std::string zsh_action(const std::string& words, bool files) {
   if (words.empty()) return files ? "_files" : " ";
   if (!files) return '(' + words + ')';
-  return fmt::format(R"zsh({{_alternative "names:name:({})" "files:file:_files"}})zsh", words);
+  return fmt::format(R"zsh({{_alternative "names\:name\:({})" "files\:file\:_files"}})zsh", words);
 }
 
 std::string zsh_arguments(const Command& command) {

@@ -33,6 +33,9 @@ struct Codec {
 
 std::string_view trimmed(std::string_view text);
 
+/// Of ASCII letters only, whatever the locale.
+std::string lower_case(std::string_view text);
+
 /// The parts come trimmed. There is always at least one.
 std::vector<std::string_view> split(std::string_view text, char separator);
 
@@ -42,7 +45,7 @@ std::string alternatives(const std::vector<std::string>& words);
 template <class Value>
 using Names = std::vector<std::pair<std::string, Value>>;
 
-/// Words for some values. Any other value is left to `rest`.
+/// Words, in any case, for some values. Any other value is left to `rest`.
 template <class Value>
 Codec<Value> named(const Names<Value>& names, const Codec<Value>& rest = {}) {
   Codec<Value> codec{.separators = rest.separators};
@@ -59,8 +62,9 @@ Codec<Value> named(const Names<Value>& names, const Codec<Value>& rest = {}) {
   }
   codec.expected = alternatives(choices);
   codec.parse = [names, parse = rest.parse](std::string_view text) -> std::optional<Value> {
+    const std::string word = lower_case(trimmed(text));
     for (const auto& name : names) {
-      if (name.first == trimmed(text)) return std::optional<Value>(std::in_place, name.second);
+      if (name.first == word) return std::optional<Value>(std::in_place, name.second);
     }
     return parse ? parse(text) : std::nullopt;
   };

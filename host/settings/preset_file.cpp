@@ -21,7 +21,8 @@ constexpr std::size_t kMaxPresetBytes = 1 << 20;
 
 bool names_mask_file(const Setting& setting) {
   const std::vector<std::string> names = effect::built_in_mask_names();
-  return setting.name == "mask" && std::ranges::find(names, setting.value) == names.end();
+  return setting.name == "mask" &&
+         std::ranges::find(names, lower_case(trimmed(setting.value))) == names.end();
 }
 
 std::string read_preset_text(const std::string& path) {
@@ -67,8 +68,9 @@ std::optional<std::string> toml_to_text(const toml::node& node, std::string_view
 }
 
 void check_preset_version(const std::string& path, const toml::node& version) {
-  if (version.value<double>() == kPresetVersion) return;
-  const bool later = version.value_or(0.0) > kPresetVersion;
+  const std::optional<int> stated = whole_number(1, INT32_MAX).parse(toml_to_text(version, "").value_or(""));
+  if (stated == kPresetVersion) return;
+  const bool later = stated > kPresetVersion;
   throw Error::usage(fmt::format("{}:{}: version: this lcdfx reads version = {}{}", path,
                                  version.source().begin.line, kPresetVersion,
                                  later ? "; the preset needs a newer lcdfx" : ""));
@@ -122,6 +124,7 @@ std::string mask_seen_from(const std::string& preset_path, const std::filesystem
 
 std::vector<Setting> read_preset_file(const std::string& path) {
   const toml::table table = parse_preset(path);
+  if (table.empty()) throw Error::usage(path + ": holds no settings");
   if (const toml::node* version = table.get("version")) check_preset_version(path, *version);
   std::map<toml::source_index, const toml::key*> keys_by_line;
   for (const auto& [key, node] : table) {

@@ -4,6 +4,7 @@
 #include <numeric>
 
 #include "lcdfx/options.hpp"
+#include "settings/codec.hpp"
 
 namespace lcdfx {
 namespace {
@@ -30,10 +31,7 @@ std::size_t edits_between(std::string_view from, std::string_view to) {
 
 std::string suggest(std::string_view text, const std::vector<std::string>& names, std::string_view prefix) {
   constexpr std::size_t kLongestSlip = 64;
-  std::string typed(text.substr(0, kLongestSlip));
-  for (char& letter : typed) {
-    if (letter >= 'A' && letter <= 'Z') letter += 'a' - 'A';
-  }
+  const std::string typed = settings::lower_case(text.substr(0, kLongestSlip));
   std::string suggestion;
   std::size_t fewest = kLongestSlip;
   for (const std::string& name : names) {

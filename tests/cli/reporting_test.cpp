@@ -80,13 +80,20 @@ TEST_F(Reporting, StatisticsTakeTheirTurnOnStandardOutput) {
 TEST_F(Reporting, ATerminalGetsABarThatFitsAndIsWiped) {
   Terminal terminal;
   if (terminal.device() < 0) GTEST_SKIP() << "no pseudo-terminal";
-  Process process(command(words("in.y4m out.y4m"), "export TERM=xterm; exec 2>&1;"), -1, terminal.device());
+  // The job cannot end until its output is read.
+  scratch.write("long.y4m", y4m_clip(100));
+  Pipe output;
+  Process process(command(words("long.y4m -"), "export TERM=xterm; exec 2>&0;"), terminal.device(),
+                  output.writer());
+  output.close_writer();
+  ASSERT_TRUE(terminal.shows(" left"));
+  Process({"cat"}, output.reader()).wait();
   ASSERT_TRUE(terminal.shows("frames in"));
   EXPECT_EQ(process.wait().status, 0);
   EXPECT_THAT(terminal.shown,
               testing::ContainsRegex(
                   "\r\x1b\\[K\\[[#-]{20}\\] +[0-9]+%  [0-9]+ frames?, [0-9.]+ fps, [0-9:]+ left\r"));
-  EXPECT_THAT(terminal.shown, testing::HasSubstr("\r\x1b[KWrote out.y4m"));
+  EXPECT_THAT(terminal.shown, testing::HasSubstr("\r\x1b[KWrote standard output"));
 }
 
 TEST_F(Reporting, VideoIsNotWrittenToATerminal) {

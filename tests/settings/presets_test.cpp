@@ -56,6 +56,11 @@ TEST_F(Presets, AFileFromWindowsReadsTheSame) {
   EXPECT_EQ(load("\xef\xbb\xbf" + text), look_with("cell=8 mask=led"));
 }
 
+TEST_F(Presets, CapitalsAndQuotedNumbersReadTheSame) {
+  EXPECT_EQ(load("version = '1'\ncell = '8'\nmask = 'LED'\ntube = 'True'"),
+            look_with("cell=8 mask=led tube"));
+}
+
 TEST_F(Presets, ErrorsNameTheLineAndTheRemedy) {
   for (const auto& [line, message] :
        std::vector<std::pair<std::string, std::string>>{{"strenght = 1", "did you mean strength?"},
@@ -79,6 +84,7 @@ TEST_F(Presets, WhatIsNotAPresetIsRefused) {
   const auto refusal_of_path = [](const std::string& path) { return refusal_of([&] { load_preset(path); }); };
   EXPECT_THAT(refusal_of_path("gogles"), testing::EndsWith("did you mean goggles?"));
   EXPECT_THAT(refusal_of_path(scratch.folder()), testing::HasSubstr("cannot be read"));
+  EXPECT_THAT(refusal_of_path(scratch.write("empty.toml", "")), testing::HasSubstr("no settings"));
   EXPECT_THAT(refusal_of_path("/dev/zero"), testing::HasSubstr("larger than 1 MiB"));
   EXPECT_THAT(refusal_of_path(scratch.write("wide.toml", {"\xff\xfe#\0", 4})),
               testing::HasSubstr("as UTF-8"));
