@@ -80,8 +80,8 @@ TEST_F(Reporting, StatisticsTakeTheirTurnOnStandardOutput) {
 TEST_F(Reporting, ATerminalGetsABarThatFitsAndIsWiped) {
   Terminal terminal;
   if (terminal.device() < 0) GTEST_SKIP() << "no pseudo-terminal";
-  // The job cannot end until its output is read.
-  scratch.write("long.y4m", y4m_clip(100));
+  // The output is larger than any pipe, so the job cannot end until it is read.
+  scratch.write("long.y4m", y4m_clip(1000));
   Pipe output;
   Process process(command(words("long.y4m -"), "export TERM=xterm; exec 2>&0;"), terminal.device(),
                   output.writer());
