@@ -5,22 +5,18 @@
 
 namespace lcdfx::cuda {
 
-inline unsigned blocks_for(int count, int per_block) { return (count + per_block - 1) / per_block; }
+inline constexpr unsigned kWholeWarp = 0xffffffff;
 
-/// Four samples, which one instruction loads or stores when they are aligned.
-template <class Sample>
-struct alignas(4 * sizeof(Sample)) FourSamples {
-  Sample values[4];
-};
+inline int groups_for(int count, int per_group) { return (count + per_group - 1) / per_group; }
 
-/// Whether every row of the frame starts on a multiple of four samples.
-inline bool has_aligned_rows(const Frame& frame) {
+/// Whether every row of the frame starts on a multiple of this many bytes.
+inline bool has_aligned_rows(const Frame& frame, int bytes) {
   std::uintptr_t bits = 0;
   for (int plane = 0; plane < 4; ++plane) {
     if (effect::plane_extent(frame, plane).rows > 0)
       bits |= reinterpret_cast<std::uintptr_t>(frame.planes[plane]) | frame.stride_bytes[plane];
   }
-  return bits % (4 * effect::sample_bytes(frame.format)) == 0;
+  return bits % bytes == 0;
 }
 
 /// Lets the next kernel start while this one runs. That one must call await_previous_kernel.
@@ -37,17 +33,23 @@ __device__ __forceinline__ void await_previous_kernel() {
 #endif
 }
 
+struct Shape {
+  dim3 grid, block;
+  std::size_t shared_bytes = 0;
+};
+
 enum class Start { kAfterPrevious, kBesidePrevious };
 
 /// Starting a kernel takes as long as a third of a 4K frame's work. From Hopper on, it can overlap.
 template <auto kKernel, class... Arguments>
-void launch(Start start, dim3 grid, dim3 block, cudaStream_t stream, const Arguments&... arguments) {
+void launch(Start start, Shape shape, cudaStream_t stream, const Arguments&... arguments) {
   // By the code that was loaded, not by the GPU: older code that a new GPU runs does not wait.
   cudaFuncAttributes code{};
   if (start == Start::kBesidePrevious) check(cudaFuncGetAttributes(&code, kKernel), "loading a kernel");
   cudaLaunchAttribute overlap{cudaLaunchAttributeProgrammaticStreamSerialization};
   overlap.val.programmaticStreamSerializationAllowed = 1;
-  const cudaLaunchConfig_t config{grid, block, 0, stream, &overlap, code.ptxVersion >= 90 ? 1U : 0U};
+  const cudaLaunchConfig_t config{shape.grid, shape.block, shape.shared_bytes,
+                                  stream,     &overlap,    code.ptxVersion >= 90 ? 1U : 0U};
   check(cudaLaunchKernelEx(&config, kKernel, arguments...), "starting a kernel");
 }
 

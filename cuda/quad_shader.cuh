@@ -1,80 +1,64 @@
 #pragma once
 
-#include "effect/frame_plan.hpp"
+#include "cuda/quad_fade.cuh"
 
 namespace lcdfx::cuda {
 
 using effect::Rgb;
 
-/// How much of the effect a kernel is compiled for. The less, the fewer registers it needs.
+/// How much of the effect a kernel is compiled for. The less, the fewer instructions and registers.
 enum class Scope {
-  /// Multiply, a straight fade and SDR, into 4:2:0 with paired chroma in aligned rows.
+  /// Multiply, a straight fade and SDR, into 4:2:0 in aligned rows.
   kUsual,
   /// Anything that fades as code values.
   kFadingCodes,
   kEverything,
 };
 
-/// Works out four neighbouring columns from top to bottom. The two ends of each one's fade stay in registers
-/// until the row of cells or the line of the mask changes, and its depth until the map's rows do.
+/// Works out four neighbouring columns of a band from top to bottom. The two ends of each one's fade stay in
+/// registers until the row of cells or the line of the mask changes.
+///
+/// A warp shares the band, of 32 rows at most. Each thread looks one row up, and tells the others.
 template <Scope kScope>
 class QuadShader {
  public:
-  __device__ QuadShader(const effect::FramePlan& plan, const effect::CellGrid& cells, int x)
+  /// Reads no cell, so the kernel that writes them may still be running.
+  __device__ QuadShader(const effect::FramePlan& plan, const effect::CellGrid& cells, const Quad& quad,
+                        int fade_slots)
       : plan_(plan),
         cells_(cells),
-        x_(x),
-        cell_columns_(*reinterpret_cast<const int4*>(plan.layout.x.cell_of_pixel + x)) {
-    if (mapped()) return;
-#pragma unroll
-    for (int i = 0; i < 4; ++i) {
-      upper_[i] = lower_[i] = effect::unmapped_column(plan.fade, column(i));
-      slopes_[i] = 1;
-    }
-    upper_row_ = lower_row_ = 0;
+        x_(quad.x),
+        fade_(plan, quad, fade_slots),
+        cell_columns_(*reinterpret_cast<const int4*>(plan.layout.x.cell_of_pixel + quad.x)) {
+    const int y = min(quad.top + static_cast<int>(threadIdx.x), plan.source.height - 1);
+    own_line_ = plan.layout.y.cell_of_pixel[y] << 16 | plan.layout.mask_line_of_row[y];
+    new_lines_ = __ballot_sync(kWholeWarp, own_line_ != __shfl_up_sync(kWholeWarp, own_line_, 1)) | 1;
   }
 
-  /// Reads what a row needs but for its cells, which an earlier kernel may still be writing.
-  __device__ void prepare(int y) { follow_map(effect::fade_row(plan_.fade, y)); }
-
-  __device__ void shade(int y, Rgb (&codes)[4]) {
-    const int cell_row = plan_.layout.y.cell_of_pixel[y];
-    const int mask_line = plan_.layout.mask_line_of_row[y];
-    const effect::FadeRow row = effect::fade_row(plan_.fade, y);
-    follow_map(row);
-    if (cell_row != cell_row_ || mask_line != mask_line_) light(cell_row, mask_line);
+  /// Gives the code values of the band's next row, which is row `y` of the source. In the usual scope,
+  /// columns 1 and 3 give the chroma of their pair, summed.
+  __device__ void shade(int row, int y, Rgb (&codes)[4]) {
+    if (new_lines_ >> row & 1) {
+      const int line = __shfl_sync(kWholeWarp, own_line_, row);
+      light(line >> 16, line & 0xffff);
+    }
+    float t[4];
+    fade_.write_row(row, t);
 #pragma unroll
     for (int i = 0; i < 4; ++i) {
-      float t = (row.from_lower ? lower_[i] : upper_[i]) + row.offset * slopes_[i];
-      if constexpr (kScope == Scope::kUsual) {
-        t = effect::saturate(t);
-      } else {
-        effect::shape_fade(plan_.fade, [&](auto step) { t = step(t); });
+      codes[i] = near_[i] + to_far_[i] * t[i];
+      if constexpr (kScope == Scope::kEverything) codes[i] = finish(codes[i], i, y, t[i]);
+      // Only the sum of a pair's chroma is used, so the first carries both near ends.
+      if (kScope == Scope::kUsual && i % 2 == 1) {
+        codes[i].g = codes[i - 1].g + to_far_[i].g * t[i];
+        codes[i].b = codes[i - 1].b + to_far_[i].b * t[i];
       }
-      codes[i] = near_[i] + to_far_[i] * t;
-      if constexpr (kScope == Scope::kEverything) codes[i] = finish(codes[i], i, y, t);
     }
   }
 
   [[nodiscard]] __device__ int column(int i) const { return min(x_ + i, plan_.source.width - 1); }
 
  private:
-  [[nodiscard]] __device__ bool mapped() const { return plan_.fade.source == effect::FadePlan::Source::kMap; }
-
-  __device__ void follow_map(effect::FadeRow row) {
-    if (row.upper == upper_row_) return;
-    const bool steps_down = row.upper == lower_row_;
-#pragma unroll
-    for (int i = 0; i < 4; ++i) {
-      const effect::Taps taps = effect::map_columns(plan_.fade, column(i));
-      upper_[i] = steps_down ? lower_[i] : effect::map_ramp(plan_.fade, taps, row.upper);
-      lower_[i] = effect::map_ramp(plan_.fade, taps, row.lower);
-      slopes_[i] = effect::slope_between(upper_[i], lower_[i]);
-    }
-    upper_row_ = row.upper;
-    lower_row_ = row.lower;
-  }
-
   __device__ void light(int cell_row, int mask_line) {
     const auto mask = [&](int channel) {
       return *reinterpret_cast<const float4*>(plan_.layout.mask_line(mask_line, channel) + x_);
@@ -82,28 +66,43 @@ class QuadShader {
     const float4 r = mask(0), g = mask(1), b = mask(2);
     const Rgb masks[4] = {{r.x, g.x, b.x}, {r.y, g.y, b.y}, {r.z, g.z, b.z}, {r.w, g.w, b.w}};
     const int columns[4] = {cell_columns_.x, cell_columns_.y, cell_columns_.z, cell_columns_.w};
+    Rgb colour, far;
+    effect::Dimming dimming;
 #pragma unroll
     for (int i = 0; i < 4; ++i) {
-      Rgb far = cells_.at(columns[i], cell_row);
-      Rgb near;
-      if constexpr (kScope == Scope::kUsual) {
-        near = plan_.encoding.to_codes(effect::multiply(plan_.mask, far, masks[i]));
-        far = plan_.encoding.to_codes(far);
-      } else {
-        effect::with_blend(plan_.mask, [&](auto blend) { near = blend(far, masks[i]); });
-        if (plan_.show_fade) near = effect::splat(0), far = effect::splat(1);
-        if constexpr (kScope == Scope::kFadingCodes) near = encoded(near), far = encoded(far);
+      if (i == 0 || columns[i] != columns[i - 1]) {
+        colour =
+            kScope != Scope::kUsual && plan_.show_fade ? effect::splat(1) : cells_.at(columns[i], cell_row);
+        dimming = effect::dimming_of(plan_.mask, colour);
+        far = as_faded(colour);
       }
-      near_[i] = near;
-      to_far_[i] = far - near;
+      Rgb near = dimming(colour, masks[i]);
+      if constexpr (kScope != Scope::kUsual) {
+        if (plan_.mask.blend != Blend::kMultiply)
+          effect::with_blend(plan_.mask, [&](auto blend) { near = blend(colour, masks[i]); });
+        if (plan_.show_fade) near = effect::splat(0);
+      }
+      near_[i] = as_faded(near);
+      to_far_[i] = far - near_[i];
+      if (kScope == Scope::kUsual && i % 2 == 1) {
+        near_[i - 1].g += near_[i].g;
+        near_[i - 1].b += near_[i].b;
+      }
     }
-    cell_row_ = cell_row;
-    mask_line_ = mask_line;
   }
 
   [[nodiscard]] __device__ Rgb encoded(Rgb colour) const {
     effect::encode(plan_.encoding, [&](auto step) { colour = step(colour); });
     return colour;
+  }
+
+  /// A colour in the form in which it is faded.
+  [[nodiscard]] __device__ Rgb as_faded(Rgb colour) const {
+    if constexpr (kScope == Scope::kUsual) {
+      return plan_.encoding.to_codes(colour);
+    } else {
+      return kScope == Scope::kFadingCodes ? encoded(colour) : colour;
+    }
   }
 
   [[nodiscard]] __device__ Rgb finish(Rgb colour, int i, int y, float t) const {
@@ -118,13 +117,11 @@ class QuadShader {
   const effect::FramePlan& plan_;
   const effect::CellGrid& cells_;
   int x_;
+  QuadFade<kScope == Scope::kUsual> fade_;
   int4 cell_columns_;
-  int cell_row_ = -1;
-  int mask_line_ = -1;
+  int own_line_;
+  unsigned new_lines_;
   Rgb near_[4], to_far_[4];
-  int upper_row_ = -1;
-  int lower_row_ = -1;
-  float upper_[4], lower_[4], slopes_[4];
 };
 
 }  // namespace lcdfx::cuda

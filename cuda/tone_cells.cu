@@ -45,8 +45,8 @@ __global__ void tone(const __grid_constant__ FramePlan plan, CellGrid cells, Cel
 
 template <auto kKernel, class... Arguments>
 void launch_over(int columns, int rows, cudaStream_t stream, const Arguments&... arguments) {
-  launch<kKernel>(Start::kBesidePrevious, dim3(blocks_for(columns, kToneThreads), rows), kToneThreads, stream,
-                  arguments...);
+  launch<kKernel>(Start::kBesidePrevious, {dim3(groups_for(columns, kToneThreads), rows), kToneThreads},
+                  stream, arguments...);
 }
 
 }  // namespace

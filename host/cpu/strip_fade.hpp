@@ -19,38 +19,38 @@ class StripFade {
       for_row(width_, [&](int x) { weights_.values[x] = effect::map_columns(fade, column(x)).weight; });
       map_rows_ = {-1, -1};
     } else {
-      for_row(width_, [&](int x) { values_[upper_].values[x] = effect::unmapped_column(fade, column(x)); });
-      slopes_.values.fill(1);
+      for_row(width_, [&](int x) {
+        values_[0].values[x] = values_[1].values[x] = effect::unmapped_column(fade, column(x));
+      });
       map_rows_ = {0, 0};
     }
   }
 
   void write_row(const effect::FadePlan& fade, int y, float* t) {
-    const effect::FadeRow row = effect::fade_row(fade, y);
-    if (map_rows_ != std::array{row.upper, row.lower}) move_to(fade, row);
-    const float* values = values_[row.from_lower ? 1 - upper_ : upper_].data();
-    const float* slopes = slopes_.data();
-    const float offset = row.offset;
-    if (effect::is_straight(fade)) {
-      for_row(width_, [=](int x) { t[x] = effect::saturate(values[x] + offset * slopes[x]); });
-      return;
-    }
-    for_row(width_, [=](int x) { t[x] = values[x] + offset * slopes[x]; });
-    effect::shape_fade(fade, [&](auto step) { for_row(width_, [=](int x) { t[x] = step(t[x]); }); });
+    const effect::Taps rows = effect::fade_rows(fade, y);
+    if (map_rows_ != std::array{rows.first, rows.second}) move_to(fade, rows);
+    const float* upper = values_[upper_].data();
+    const float* lower = values_[1 - upper_].data();
+    const float weight = rows.weight;
+    const bool straight = effect::is_straight(fade);
+    effect::with_fade_blend(fade, [&](auto blend) {
+      if (straight)
+        return for_row(width_, [=](int x) { t[x] = effect::saturate(blend(upper[x], lower[x], weight)); });
+      for_row(width_, [=](int x) { t[x] = blend(upper[x], lower[x], weight); });
+    });
+    if (!straight)
+      effect::shape_fade(fade, [&](auto step) { for_row(width_, [=](int x) { t[x] = step(t[x]); }); });
   }
 
  private:
-  void move_to(const effect::FadePlan& fade, effect::FadeRow row) {
-    if (row.upper == map_rows_[1]) {
+  void move_to(const effect::FadePlan& fade, effect::Taps rows) {
+    if (rows.first == map_rows_[1]) {
       upper_ = 1 - upper_;
     } else {
-      resample(fade, row.upper, values_[upper_].data());
+      resample(fade, rows.first, values_[upper_].data());
     }
-    resample(fade, row.lower, values_[1 - upper_].data());
-    const float* upper = values_[upper_].data();
-    const float* lower = values_[1 - upper_].data();
-    for_row(width_, [&](int x) { slopes_.values[x] = effect::slope_between(upper[x], lower[x]); });
-    map_rows_ = {row.upper, row.lower};
+    resample(fade, rows.second, values_[1 - upper_].data());
+    map_rows_ = {rows.first, rows.second};
   }
 
   void resample(const effect::FadePlan& shared_fade, int map_row, float* out) {
@@ -58,20 +58,22 @@ class StripFade {
     float* ramps = texel_ramps_.data();
     const int first = texels_.first();
     const int count = std::min(texels_.count() + 1, fade.map.width - first);
-    effect::with_map_row(fade.map, map_row, [&](const auto* samples) {
-      for_row(count, [&](int i) { ramps[i] = effect::ramp_of_sample(fade, samples[first + i]); });
+    float* right = right_ramps_.data();
+    effect::with_map_row(fade.map, map_row, [&](const auto* samples, auto holes) {
+      for_row(count, [&](int i) { ramps[i] = effect::ramp_of_sample(fade, samples[first + i], holes); });
     });
     ramps[count] = ramps[count - 1];
-    float* right = right_ramps_.data();
     texels_.spread(ramps, out);
     texels_.spread(ramps + 1, right);
-    for_row(width_, [&](int x) { out[x] = effect::blend_ramps(out[x], right[x], weights_.values[x]); });
+    effect::with_fade_blend(fade, [&](auto blend) {
+      for_row(width_, [&](int x) { out[x] = blend(out[x], right[x], weights_.values[x]); });
+    });
   }
 
   int width_ = 0;
   Spreader texels_;
   std::vector<float> texel_ramps_;
-  StripFloats weights_{}, right_ramps_{}, slopes_{};
+  StripFloats weights_{}, right_ramps_{};
   /// The two map rows around the current one swap places as the strip is walked.
   std::array<StripFloats, 2> values_{};
   int upper_ = 0;

@@ -11,10 +11,12 @@ struct CellGrid {
   int columns, rows;
 
   [[nodiscard]] LCDFX_PORTABLE float* row(int channel, int y) const {
-    return values + (static_cast<std::ptrdiff_t>(channel) * rows + y) * columns;
+    return values + static_cast<unsigned>((channel * rows + y) * columns);
   }
   [[nodiscard]] LCDFX_PORTABLE Rgb at(int x, int y) const {
-    return {row(0, y)[x], row(1, y)[x], row(2, y)[x]};
+    const int index = y * columns + x;
+    const int plane = rows * columns;
+    return {values[index], values[index + plane], values[index + 2 * plane]};
   }
   LCDFX_PORTABLE void set(int x, int y, Rgb colour) const {
     row(0, y)[x] = colour.r;
@@ -35,7 +37,8 @@ LCDFX_PORTABLE std::uint64_t sum_over_pixels(const std::uint32_t* column_sums, i
   const int first = (begin >> shift) * step;
   const int last = ((end - 1) >> shift) * step;
   std::uint64_t sum = 0;
-  for (int i = first; i <= last; i += step) sum += column_sums[i];
+  const int count = ((end - 1) >> shift) - (begin >> shift) + 1;
+  for (int i = 0; i < count; ++i) sum += column_sums[first + i * step];
   sum <<= shift;
   if ((begin & shift) != 0) sum -= column_sums[first];
   if ((end & shift) != 0) sum -= column_sums[last];

@@ -1,5 +1,7 @@
 #pragma once
 
+#include <type_traits>
+
 #include "effect/arithmetic.hpp"
 #include "lcdfx/frame.hpp"
 
@@ -27,73 +29,77 @@ LCDFX_PORTABLE float ramp_of(const FadePlan& fade, float distance) {
   return (distance - fade.near) * fade.inverse_span;
 }
 
-LCDFX_PORTABLE float ramp_of_sample(const FadePlan& fade, float sample) {
+/// `Holes` is std::true_type for a map that has them, and else std::false_type, which costs nothing.
+template <class Holes>
+LCDFX_PORTABLE float ramp_of_sample(const FadePlan& fade, float sample, Holes /*holes*/) {
   const float distance = sample * fade.map.scale + fade.map.offset;
-  const float hole = fade.inverse_span > 0 ? kHoleRamp : -kHoleRamp;
   const float ramp = ramp_of(fade, distance);
-  const float reading = distance < kFarthestMetres ? ramp : hole;
-  const float checked = sample > 0 ? reading : hole;
-  return fade.map.has_holes ? checked : ramp;
+  if constexpr (Holes::value) {
+    const float hole = fade.inverse_span > 0 ? kHoleRamp : -kHoleRamp;
+    const float reading = distance < kFarthestMetres ? ramp : hole;
+    return sample > 0 ? reading : hole;
+  } else {
+    return ramp;
+  }
 }
 
-/// Calls `use` with one row of the map, as the type that it is stored in.
+/// Calls `use(samples, holes)` with one row of the map, as the type that it is stored in.
 template <class Use>
 LCDFX_PORTABLE auto with_map_row(const DepthMap& map, int y, Use use) {
   const std::uint8_t* row = map.data + y * map.stride_bytes;
-  if (map.sample == DepthMap::Sample::kUint8) return use(row);
-  if (map.sample == DepthMap::Sample::kUint16) return use(reinterpret_cast<const std::uint16_t*>(row));
-  return use(reinterpret_cast<const float*>(row));
+  const auto typed = [&](auto holes) {
+    if (map.sample == DepthMap::Sample::kUint8) return use(row, holes);
+    if (map.sample == DepthMap::Sample::kUint16)
+      return use(reinterpret_cast<const std::uint16_t*>(row), holes);
+    return use(reinterpret_cast<const float*>(row), holes);
+  };
+  return map.has_holes ? typed(std::true_type{}) : typed(std::false_type{});
 }
 
-/// Flat beside a hole, so that each pixel there keeps its nearest sample.
-LCDFX_PORTABLE float slope_between(float first, float second) {
-  const float slope = second - first;
-  return fabsf(slope) < kHoleRamp / 2 ? slope : 0;
-}
-
-LCDFX_PORTABLE float blend_ramps(float first, float second, float weight) {
-  const float slope = slope_between(first, second);
-  const float from_first = first + slope * weight;
-  const float from_second = second + slope * (weight - 1);
-  return weight < 0.5F ? from_first : from_second;
+/// Beside a hole, each pixel keeps its nearest sample.
+template <class Holes>
+LCDFX_PORTABLE float blend_ramps(float first, float second, float weight, Holes /*holes*/) {
+  const float blended = mix(first, second, weight);
+  if constexpr (Holes::value) {
+    const float nearest = weight < 0.5F ? first : second;
+    return fabsf(second - first) < kHoleRamp / 2 ? blended : nearest;
+  } else {
+    return blended;
+  }
 }
 
 LCDFX_PORTABLE Taps map_columns(const FadePlan& fade, int x) {
   return taps_at((to_float(x) + 0.5F) * fade.texels_per_column, fade.map.width);
 }
 
-LCDFX_PORTABLE float map_ramp(const FadePlan& fade, Taps columns, int map_row) {
-  return with_map_row(fade.map, map_row, [&](const auto* row) {
-    return blend_ramps(ramp_of_sample(fade, to_float(row[columns.first])),
-                       ramp_of_sample(fade, to_float(row[columns.second])), columns.weight);
-  });
-}
+// Every source has one form. Each column has a value for each row of the map, and a pixel's value comes from
+// the two around it and its row's weight. Without a map there is one such row.
 
-// Every source has one form. Each column has an upper and a lower value and a slope, which change only
-// with the map's rows; a pixel's value is one of the two plus its row's `offset` times the slope.
-
-struct FadeRow {
-  int upper, lower;
-  bool from_lower;
-  float offset;
-};
-
-LCDFX_PORTABLE FadeRow fade_row(const FadePlan& fade, int y) {
+LCDFX_PORTABLE Taps fade_rows(const FadePlan& fade, int y) {
   const float centre = to_float(y) + 0.5F;
-  if (fade.source == FadePlan::Source::kMap) {
-    const Taps rows = taps_at(centre * fade.texels_per_row, fade.map.height);
-    const bool from_lower = rows.weight >= 0.5F;
-    return {rows.first, rows.second, from_lower, from_lower ? rows.weight - 1 : rows.weight};
-  }
+  if (fade.source == FadePlan::Source::kMap) return taps_at(centre * fade.texels_per_row, fade.map.height);
   const float down = (centre - fade.centre_y) * fade.metres_per_pixel;
-  const bool panel = fade.source == FadePlan::Source::kPanel;
-  return {0, 0, false, panel ? down * down + fade.viewer_metres * fade.viewer_metres : 0};
+  return {0, 0, down * down + fade.viewer_metres * fade.viewer_metres};
 }
 
-/// A column's value without a map, where the slope is 1. A panel's values are squared distances.
+/// A column's value without a map. A panel's values and weights are the parts of a squared distance.
 LCDFX_PORTABLE float unmapped_column(const FadePlan& fade, int x) {
   const float across = (to_float(x) + 0.5F - fade.centre_x) * fade.metres_per_pixel;
   return fade.source == FadePlan::Source::kPanel ? across * across : fade.constant_ramp;
+}
+
+/// Calls `use` with the function from the two values around a pixel, and the weight, to the pixel's own.
+template <class Use>
+LCDFX_PORTABLE void with_fade_blend(const FadePlan& fade, Use use) {
+  if (fade.map.has_holes) {
+    use([](float first, float second, float weight) {
+      return blend_ramps(first, second, weight, std::true_type{});
+    });
+  } else if (fade.source == FadePlan::Source::kPanel) {
+    use([](float across, float /*same*/, float rest) { return across + rest; });
+  } else {
+    use([](float first, float second, float weight) { return mix(first, second, weight); });
+  }
 }
 
 /// Whether a pixel's value is already its ramp, and t is just that clamped.
@@ -116,8 +122,9 @@ LCDFX_PORTABLE float rough_fade_at(const FadePlan& fade, float x, float y) {
   if (fade.source != FadePlan::Source::kMap) return saturate(fade.constant_ramp);
   const int column = lesser(static_cast<int>(x * fade.texels_per_column), fade.map.width - 1);
   const int row = lesser(static_cast<int>(y * fade.texels_per_row), fade.map.height - 1);
-  return saturate(with_map_row(
-      fade.map, row, [&](const auto* samples) { return ramp_of_sample(fade, to_float(samples[column])); }));
+  return saturate(with_map_row(fade.map, row, [&](const auto* samples, auto holes) {
+    return ramp_of_sample(fade, to_float(samples[column]), holes);
+  }));
 }
 
 }  // namespace lcdfx::effect

@@ -34,6 +34,7 @@ void check_frame(const Frame& frame, const char* name) {
     valid &= channel.plane >= 0 && channel.plane < 4 && channel.offset >= 0 &&
              channel.offset < channel.step && channel.step <= 4;
   }
+  for (int channel = 0; channel < 3; ++channel) valid &= format.channels[channel].plane != 3;
   if (!valid) throw Error::usage(fmt::format("the {} has a pixel format that lcdfx does not know", name));
   for (int plane = 0; plane < 4; ++plane) {
     const int row_bytes = effect::plane_extent(frame, plane).row_bytes;
