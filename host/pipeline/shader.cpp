@@ -46,6 +46,16 @@ void check_frame(const Frame& frame, const char* name) {
   }
 }
 
+void check_depth(const DepthMap& depth) {
+  check_size(depth.width, depth.height, "depth map");
+  const int sample_bytes = depth.sample == DepthMap::Sample::kFloat    ? 4
+                           : depth.sample == DepthMap::Sample::kUint16 ? 2
+                                                                       : 1;
+  if (const int row_bytes = depth.width * sample_bytes; std::abs(depth.stride_bytes) < row_bytes) {
+    throw Error::usage(fmt::format("the depth map needs a stride of at least {} bytes", row_bytes));
+  }
+}
+
 }  // namespace
 
 struct Shader::State {
@@ -79,9 +89,11 @@ void Shader::shade(const Frame& source, const Frame& target, double seconds, con
   check_frame(target, "target");
   if (source.width != target.width || source.height != target.height)
     throw Error::usage("the source and the target differ in size");
+  if (source.planes[0] == target.planes[0])
+    throw Error::usage("the target must be other memory than the source");
   if (!std::isfinite(seconds)) throw Error::usage("the frame's time is not a number");
   const bool has_depth = depth.data != nullptr;
-  if (has_depth) check_size(depth.width, depth.height, "depth map");
+  if (has_depth) check_depth(depth);
   const auto any_in = [&](Memory memory) {
     return source.memory == memory || target.memory == memory || (has_depth && depth.memory == memory);
   };

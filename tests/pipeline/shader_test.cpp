@@ -54,7 +54,11 @@ TEST_P(PublicShader, RefusesFramesThatItCannotDraw) {
   expect_refused("stride", [](Frame& frame) { frame.stride_bytes = {23}; });
   expect_refused("needs memory", [](Frame& frame) { frame.planes = {}; });
   expect_refused("pixel format", [](Frame& frame) { frame.format.bits = 17; });
+  expect_refused("other memory", [&](Frame& frame) { frame.planes = source.planes; });
   EXPECT_THROW(drawing.shade(source, target, NAN), Error);
+  EXPECT_THROW(
+      drawing.shade(source, target, 0, {.data = from.data(), .stride_bytes = 4, .width = 8, .height = 8}),
+      Error);
   EXPECT_THROW(drawing.set_look({.strength = 2}), Error);
   EXPECT_NO_THROW(drawing.shade(source, target));
 }
