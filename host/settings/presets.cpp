@@ -20,8 +20,11 @@ constexpr auto kBuiltInPresets = std::to_array<BuiltInPreset>({
     {"handheld", "mask=grid strength=0.3 palette=green shades=4 dither=0.6"},
     {"billboard", "mask=led strength=0.95 backlight=0.03"},
     {"glitch", "glitch glitch-amount=0.7 glitch-rate=0.8 oscillate=0.12 backlight=0.03"},
-    {"goggles", "night-vision no-lcd grain=0.4 halo=0.6 vignette=0.6 tube soft-highlights ir-lamp=0.3"},
-    {"white-phosphor", "night-vision no-lcd tint=white grain=0.25 halo=0.5 vignette=0.5 soft-highlights"},
+    {"goggles",
+     "night-vision mask=grid strength=0.35 tint=0.35,1,0.3 grain=0.3 halo=0.6 vignette=0.5 tube "
+     "soft-highlights ir-lamp=0.25"},
+    {"white-phosphor",
+     "night-vision mask=grid strength=0.25 tint=white grain=0.2 vignette=0.6 soft-highlights"},
 });
 
 std::vector<Setting> settings_of_preset(const std::string& name_or_path) {
