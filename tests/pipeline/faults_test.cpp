@@ -67,6 +67,26 @@ TEST_P(ThreadsFaults, AnInputIsNeverOverwrittenUnderAnyName) {
   EXPECT_EQ(read_file(scratch_ / "in.mp4"), before);
 }
 
+TEST_P(ThreadsFaults, APartOfAPlaylistIsNeverOverwritten) {
+  make("last part.ts", counting());
+  fs::copy_file(scratch_ / "last part.ts", scratch_ / "first.ts");
+  const std::string before = read_file(scratch_ / "last part.ts");
+  scratch_.write("parts.ffconcat", "ffconcat version 1.0\nfile first.ts\nfile 'last part.ts'\n");
+  scratch_.write("parts.m3u8",
+                 "#EXTM3U\r\n#EXT-X-TARGETDURATION:9\r\n#EXTINF:1,\r\nfirst.ts\r\n"
+                 "#EXTINF:1,\r\nlast part.ts\r\n#EXT-X-ENDLIST\r\n");
+  scratch_.write("master.m3u8", "#EXTM3U\n#EXT-X-STREAM-INF:BANDWIDTH=1\nparts.m3u8\n");
+  scratch_.write("header.m3u8", "#EXTM3U\n#EXT-X-MAP:URI=\"last part.ts\"\n./header.m3u8\n");
+  for (const char* name : {"parts.ffconcat", "parts.m3u8", "master.m3u8", "header.m3u8"}) {
+    EXPECT_THAT(refusal(job(name, "last part.ts", "overwrite")), HasSubstr("is the input")) << name;
+  }
+  EXPECT_EQ(read_file(scratch_ / "last part.ts"), before);
+
+  scratch_.write("other.ts", "older");
+  run(job("parts.ffconcat", "other.ts", "overwrite"));
+  EXPECT_NE(read_file(scratch_ / "other.ts"), "older");
+}
+
 TEST_P(ThreadsFaults, AnOlderOutputIsReplacedOnlyWhenAskedAndKeepsItsLinkAndMode) {
   make_input();
   scratch_.write("out.mp4", "older");
