@@ -17,14 +17,14 @@ struct BuiltInPreset {
 
 constexpr auto kBuiltInPresets = std::to_array<BuiltInPreset>({
     {"tutorial", "sample=corner strength=1 boost=1 near=0.5 far=1 gain=10"},
-    {"handheld", "mask=grid strength=0.3 palette=green shades=4 dither=0.6"},
+    {"handheld",
+     "mask=grid strength=0.3 palette=#0c1e14,#2a5432,#58863c,#98b84c,#c8dc78,#e4f0a8 shades=6 dither=0.5"},
     {"billboard", "mask=led strength=0.95 backlight=0.03"},
-    {"glitch", "glitch glitch-amount=0.7 glitch-rate=0.8 oscillate=0.12 backlight=0.03"},
+    {"glitch", "glitch glitch-amount=0.4 glitch-rate=0.8 oscillate=0.12 backlight=0.03"},
     {"goggles",
-     "night-vision mask=grid strength=0.35 tint=0.35,1,0.3 grain=0.3 halo=0.6 vignette=0.5 tube "
-     "soft-highlights ir-lamp=0.25"},
-    {"white-phosphor",
-     "night-vision mask=grid strength=0.25 tint=white grain=0.2 vignette=0.6 soft-highlights"},
+     "night-vision mask=grid strength=0.35 tint=0.42,1,0.33 grain=0.3 halo=0.8 vignette=0.35 tube "
+     "soft-highlights ir-lamp=0.35"},
+    {"white-phosphor", "night-vision mask=grid strength=0.25 tint=0.76,0.96,1 grain=0.2 vignette=0.45"},
 });
 
 std::vector<Setting> settings_of_preset(const std::string& name_or_path) {
