@@ -1,3 +1,5 @@
+#include <sys/wait.h>
+
 #include <csignal>
 
 #include "program.hpp"
@@ -51,9 +53,12 @@ TEST_F(Signals, TheSecondStopsAStuckJobAndLeavesNothing) {
   ASSERT_TRUE(eventually([&] { return scratch.names().size() > 1; }));
   ASSERT_TRUE(eventually([&] {
     process.signal(SIGTERM);
-    return scratch.names().size() == 1;
+    siginfo_t ended{};
+    waitid(P_PID, process.pid(), &ended, WEXITED | WNOHANG | WNOWAIT);
+    return ended.si_pid != 0;
   }));
   EXPECT_EQ(process.wait().status, 128 + SIGTERM);
+  EXPECT_THAT(scratch.names(), testing::ElementsAre("in.y4m"));
 }
 
 TEST_F(Signals, AHangUpUnderNohupChangesNothing) {
