@@ -5,16 +5,15 @@
 
 namespace lcdfx::cuda {
 
-inline constexpr int kBandsPerBlock = 2;
-
-/// A warp takes a band of rows, and each of its threads four columns.
+/// A block takes a band of rows, and each of its threads four columns. With one warp to a block, the
+/// compiler knows that what depends only on the rows is the same for all its threads.
 struct Quad {
   int x, top, rows;
 
   /// Threads past the right edge repeat the last one's work, because the warp needs them for its rows.
   __device__ Quad(const Frame& target, int band_rows)
       : x(min(static_cast<int>(blockIdx.x * 32 + threadIdx.x) * 4, (target.width - 1) & ~3)),
-        top((blockIdx.y * kBandsPerBlock + threadIdx.y) * band_rows),
+        top(blockIdx.y * band_rows),
         rows(min(band_rows, target.height - top)) {}
 };
 
@@ -34,7 +33,7 @@ class QuadFade {
  public:
   __device__ QuadFade(const effect::FramePlan& plan, const Quad& quad, int slots) : fade_(plan.fade) {
     extern __shared__ float4 all_slots[];
-    slots_ = all_slots + threadIdx.y * slots * 32 + threadIdx.x;
+    slots_ = all_slots + threadIdx.x;
     const int lane = threadIdx.x;
     const effect::Taps own = effect::fade_rows(fade_, min(quad.top + lane, plan.source.height - 1));
     const int first_row = __shfl_sync(kWholeWarp, own.first, 0);

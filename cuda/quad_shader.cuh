@@ -33,17 +33,24 @@ class QuadShader {
     const int y = min(quad.top + static_cast<int>(threadIdx.x), plan.source.height - 1);
     own_line_ = plan.layout.y.cell_of_pixel[y] << 16 | plan.layout.mask_line_of_row[y];
     new_lines_ = __ballot_sync(kWholeWarp, own_line_ != __shfl_up_sync(kWholeWarp, own_line_, 1)) | 1;
+    // Most bands have two lines of the mask: the first row's and the last's.
+    for (const int row : {0, quad.rows - 1}) {
+      const int mask_line = __shfl_sync(kWholeWarp, own_line_, row) & 0xffff;
+#pragma unroll
+      for (int channel = 0; channel < 3; ++channel)
+        asm("prefetch.global.L1 [%0];" ::"l"(plan.layout.mask_line(mask_line, channel) + x_));
+    }
   }
+
+  __device__ void fade(int row, float (&t)[4]) const { fade_.write_row(row, t); }
 
   /// Gives the code values of the band's next row, which is row `y` of the source. In the usual scope,
   /// columns 1 and 3 give the chroma of their pair, summed.
-  __device__ void shade(int row, int y, Rgb (&codes)[4]) {
+  __device__ void shade(int row, int y, const float (&t)[4], Rgb (&codes)[4]) {
     if (new_lines_ >> row & 1) {
       const int line = __shfl_sync(kWholeWarp, own_line_, row);
       light(line >> 16, line & 0xffff);
     }
-    float t[4];
-    fade_.write_row(row, t);
 #pragma unroll
     for (int i = 0; i < 4; ++i) {
       codes[i] = near_[i] + to_far_[i] * t[i];

@@ -139,7 +139,6 @@ __global__ void __launch_bounds__(kMeanThreads)
                effect::GreySum* history) {
   constexpr int kCount = ColumnSums<Sample>::kCount;
   __shared__ std::uint32_t __align__(16) column_sums[kMeanThreads * kCount];
-  release_next_kernel();
   const std::int32_t* edges = plan.layout.x.edges;
   const int thread = threadIdx.x;
   const int row = blockIdx.y;
@@ -162,6 +161,9 @@ __global__ void __launch_bounds__(kMeanThreads)
   const Plane& summed =
       task.planes[(thread >= task.planes[1].first_thread) + (thread >= task.planes[2].first_thread)];
   const Plane& wanted = task.planes[min(where.plane, 2)];
+  // In this order, so that the next kernel may read the depth without waiting.
+  await_previous_kernel();
+  release_next_kernel();
   std::uint64_t sum = 0;
   for (int left = block_left; left < block_right; left += task.pixels_per_turn) {
     const int right = min(left + task.pixels_per_turn, block_right);
@@ -253,11 +255,11 @@ void sample_cells(const FramePlan& plan, CellGrid cells, effect::GreySum* histor
     const MeanTask task = plan_means(plan.source, cells.columns);
     const dim3 grid(groups_for(cells.columns, task.cells_per_block), cells.rows);
     if (plan.source.format.bits > 8) {
-      launch<mean_cells<std::uint16_t>>(Start::kAfterPrevious, {grid, kMeanThreads}, stream, plan, task,
+      launch<mean_cells<std::uint16_t>>(Start::kBesidePrevious, {grid, kMeanThreads}, stream, plan, task,
                                         cells, history);
     } else {
-      launch<mean_cells<std::uint8_t>>(Start::kAfterPrevious, {grid, kMeanThreads}, stream, plan, task, cells,
-                                       history);
+      launch<mean_cells<std::uint8_t>>(Start::kBesidePrevious, {grid, kMeanThreads}, stream, plan, task,
+                                       cells, history);
     }
   }
   if (plan.sampling != Sampling::kMean) {

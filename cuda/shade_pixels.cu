@@ -33,23 +33,26 @@ __device__ void to_means(float (&sums)[4], float share, float max_code) {
 }
 
 template <class Sample>
-__global__ void __launch_bounds__(32 * kBandsPerBlock, 11)
+__global__ void __launch_bounds__(32, 22)
     shade_usual(const __grid_constant__ FramePlan plan, const __grid_constant__ effect::CellGrid cells,
                 Bands bands, bool paired) {
   const Frame& target = plan.target;
   const int shift = target.format.shift;
   const Quad quad(target, bands.rows);
-  if (quad.rows <= 0) return;
   QuadShader<Scope::kUsual> shader(plan, cells, quad, bands.fade_slots);
   std::uint8_t* luma = target.planes[0] + quad.top * target.stride_bytes[0] + quad.x * sizeof(Sample);
   std::ptrdiff_t chroma_at =
       quad.top / 2 * target.stride_bytes[1] + (paired ? quad.x : quad.x / 2) * sizeof(Sample);
   await_previous_kernel();
+  release_next_kernel();
   for (int pair = 0; pair < quad.rows; pair += 2, chroma_at += target.stride_bytes[1]) {
+    float t[2][4];
+    shader.fade(pair, t[0]);
+    shader.fade(pair + 1, t[1]);
     Rgb c[2][4];
 #pragma unroll
     for (int i = 0; i < 2; ++i, luma += target.stride_bytes[0]) {
-      shader.shade(pair + i, 0, c[i]);
+      shader.shade(pair + i, 0, t[i], c[i]);
       Samples<Sample, 4>({c[i][0].r, c[i][1].r, c[i][2].r, c[i][3].r}, shift).store(luma);
     }
     float chroma[4] = {c[0][1].g + c[1][1].g, c[0][1].b + c[1][1].b, c[0][3].g + c[1][3].g,
@@ -65,13 +68,12 @@ __global__ void __launch_bounds__(32 * kBandsPerBlock, 11)
 }
 
 template <class Sample, Scope kScope>
-__global__ void __launch_bounds__(32 * kBandsPerBlock)
+__global__ void __launch_bounds__(32)
     shade_any(const __grid_constant__ FramePlan plan, const __grid_constant__ effect::CellGrid cells,
               Bands bands, bool aligned) {
   const Frame& target = plan.target;
   const PixelFormat& format = target.format;
   const Quad quad(target, bands.rows);
-  if (quad.rows <= 0) return;
   const int columns = min(4, target.width - quad.x);
   const auto write = [&](int channel, int y, int count, const float(&codes)[4]) {
     const int step = format.channels[channel].step;
@@ -93,8 +95,10 @@ __global__ void __launch_bounds__(32 * kBandsPerBlock)
        ++row) {
     const int y = quad.top + row;
     const int source_y = min(y, plan.source.height - 1);
+    float t[4];
+    shader.fade(row, t);
     Rgb c[4];
-    shader.shade(row, source_y, c);
+    shader.shade(row, source_y, t, c);
     if (row < quad.rows) write(0, y, columns, {c[0].r, c[1].r, c[2].r, c[3].r});
     if (row < quad.rows && format.alpha) {
       const auto alpha = [&](int i) {
@@ -139,7 +143,6 @@ Bands bands_for(const FramePlan& plan) {
   const int cell = groups_for(plan.source.height, plan.layout.y.cells);
   constexpr int kMostFadeSlots = 10;
   int most = std::clamp(plan.target.width * plan.target.height / kPixelsPerBandRow + 1, 6, 24) & ~1;
-  if (const char* forced = getenv("LCDFX_BAND")) most = atoi(forced);
   while (fade_slots_for(plan.fade, most) > kMostFadeSlots) most -= 2;
   int rows = most;
   while (rows > most / 2 && cell % rows != 0 && rows % cell != 0) rows -= 2;
@@ -151,10 +154,9 @@ template <class Sample>
 void launch_shade(const FramePlan& plan, const effect::CellGrid& cells, cudaStream_t stream) {
   const bool aligned = has_aligned_rows(plan.target, 4 * sizeof(Sample));
   const Bands bands = bands_for(plan);
-  const dim3 block(32, kBandsPerBlock);
-  const dim3 grid(groups_for(plan.target.width, 4 * 32),
-                  groups_for(plan.target.height, bands.rows * kBandsPerBlock));
-  const std::size_t shared_bytes = bands.fade_slots * kBandsPerBlock * 32 * sizeof(float4);
+  const dim3 block(32);
+  const dim3 grid(groups_for(plan.target.width, 4 * 32), groups_for(plan.target.height, bands.rows));
+  const std::size_t shared_bytes = bands.fade_slots * 32 * sizeof(float4);
   // Without sampling, the kernel before is someone else's, and may be writing the depth.
   const Start start = plan.show_fade ? Start::kAfterPrevious : Start::kBesidePrevious;
   if (!plan.fades_codes()) {

@@ -7,7 +7,8 @@ lcdfx_add_layer(effect effect)
 
 lcdfx_add_layer(cpu cpu lcdfx_effect)
 # Without these the compiler may not turn comparisons, roots and multiply-adds into vector instructions.
-target_compile_options(lcdfx_cpu PRIVATE -fno-math-errno -fno-trapping-math -ffp-contract=fast)
+target_compile_options(lcdfx_cpu PRIVATE -fno-math-errno -fno-trapping-math -fno-signed-zeros
+  -ffinite-math-only -ffp-contract=fast)
 
 if(LCDFX_HAS_CUDA)
   add_subdirectory(../cuda cuda)

@@ -46,6 +46,9 @@ class Spreader {
       if (x == 0 || indices_[x] != indices_[x - 1]) run_starts_[runs_++] = x;
     }
     run_starts_[runs_] = width;
+    longest_run_ = 0;
+    for (int run = 0; run < runs_; ++run)
+      longest_run_ = std::max(longest_run_, run_starts_[run + 1] - run_starts_[run]);
   }
 
   [[nodiscard]] int first() const { return first_; }
@@ -55,29 +58,56 @@ class Spreader {
   void spread(const float* values, float* out) const {
     if (runs_ == width_ && count_ == width_) {
       std::memcpy(out, values, width_ * sizeof(float));
-    } else if (runs_ != count_ || runs_ * 3 > width_ * 2) {
-      for_row(width_, [&](int x) { out[x] = values[indices_[x]]; });
+    } else if (has_long_runs()) {
+      fill_runs(out, [=](int run, int /*x*/, Lanes& lanes) { lanes = values[run] - Lanes{}; });
     } else {
-      // Whole vectors beat a gather. Each run overwrites what the one before it spilled.
-      using Lanes = float __attribute__((vector_size(kSpreadLanes * sizeof(float))));
-      const int runs = runs_;
+      for_row(width_, [&](int x) { out[x] = values[indices_[x]]; });
+    }
+  }
+
+  /// Then whole vectors beat a gather.
+  [[nodiscard]] bool has_long_runs() const { return runs_ == count_ && runs_ * 3 <= width_ * 2; }
+
+  /// Goes from each value toward the next by the column's weight. Only for long runs.
+  void spread_mixed(const float* values, const float* weights, float* out) const {
+    fill_runs(out, [=](int run, int x, Lanes& lanes) {
+      std::memcpy(&lanes, weights + x, sizeof lanes);
+      lanes = values[run] + (values[run + 1] - values[run]) * lanes;
+    });
+  }
+
+ private:
+  using Lanes = float __attribute__((vector_size(kSpreadLanes * sizeof(float))));
+
+  /// Each run overwrites what the one before it spilled.
+  template <class Fill>
+  void fill_runs(float* out, Fill fill) const {
+    const auto store = [=](int run, int x) {
+      Lanes lanes;
+      fill(run, x, lanes);
+      std::memcpy(out + x, &lanes, sizeof lanes);
+    };
+    const int runs = runs_;
+    if (longest_run_ <= kSpreadLanes) {
+      for (int run = 0; run < runs; ++run) store(run, run_starts_[run]);
+    } else if (longest_run_ <= 2 * kSpreadLanes) {
       for (int run = 0; run < runs; ++run) {
-        const Lanes lanes = values[run] - Lanes{};
-        const int end = run_starts_[run + 1];
-        int x = run_starts_[run];
-        do {
-          std::memcpy(out + x, &lanes, sizeof lanes);
-          x += kSpreadLanes;
-        } while (x < end);
+        const int x = run_starts_[run];
+        store(run, x);
+        store(run, x + kSpreadLanes);
+      }
+    } else {
+      for (int run = 0; run < runs; ++run) {
+        for (int x = run_starts_[run]; x < run_starts_[run + 1]; x += kSpreadLanes) store(run, x);
       }
     }
   }
 
- private:
   int width_ = 0;
   int first_ = 0;
   int count_ = 0;
   int runs_ = 0;
+  int longest_run_ = 0;
   std::array<int, kStripWidth> indices_{};
   std::array<int, kStripWidth + 1> run_starts_{};
 };

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <optional>
 #include <vector>
 
 #include "cpu/strip.hpp"
@@ -26,9 +27,24 @@ class StripFade {
     }
   }
 
+  /// The values above and below two rows, and each row's weight.
+  struct Pair {
+    const float *upper, *lower;
+    std::array<float, 2> weights;
+  };
+
+  /// Nothing unless rows y and y + 1 are a plain mix of the same two rows of the map.
+  std::optional<Pair> plain_pair(const effect::FadePlan& fade, int y) {
+    const effect::Taps rows = effect::fade_rows(fade, y);
+    const effect::Taps next = effect::fade_rows(fade, y + 1);
+    if (!effect::is_straight(fade) || fade.map.has_holes || rows.first != next.first) return std::nullopt;
+    move_to(fade, rows);
+    return Pair{values_[upper_].data(), values_[1 - upper_].data(), {rows.weight, next.weight}};
+  }
+
   void write_row(const effect::FadePlan& fade, int y, float* t) {
     const effect::Taps rows = effect::fade_rows(fade, y);
-    if (map_rows_ != std::array{rows.first, rows.second}) move_to(fade, rows);
+    move_to(fade, rows);
     const float* upper = values_[upper_].data();
     const float* lower = values_[1 - upper_].data();
     const float weight = rows.weight;
@@ -44,6 +60,7 @@ class StripFade {
 
  private:
   void move_to(const effect::FadePlan& fade, effect::Taps rows) {
+    if (map_rows_ == std::array{rows.first, rows.second}) return;
     if (rows.first == map_rows_[1]) {
       upper_ = 1 - upper_;
     } else {
@@ -63,6 +80,8 @@ class StripFade {
       for_row(count, [&](int i) { ramps[i] = effect::ramp_of_sample(fade, samples[first + i], holes); });
     });
     ramps[count] = ramps[count - 1];
+    if (!fade.map.has_holes && texels_.has_long_runs())
+      return texels_.spread_mixed(ramps, weights_.data(), out);
     texels_.spread(ramps, out);
     texels_.spread(ramps + 1, right);
     effect::with_fade_blend(fade, [&](auto blend) {

@@ -19,9 +19,13 @@ class StripShader {
     const effect::FramePlan plan = shared_plan;
     const int shift = plan.target.format.chroma_shift_x;
     const int width = effect::covering(plan.target.width, shift) << shift;
+    const PixelFormat& format = plan.target.format;
+    const bool takes_pairs = plan.fades_codes() && format.chroma_shift_y == 1 && !format.alpha &&
+                             format.channels[0].step == 1 && width == plan.target.width;
     for (int left = 0; left < width; left += kStripWidth) {
       start(plan, {left, std::min(kStripWidth, width - left)});
       for (int y = top; y < bottom; y += 1 << plan.target.format.chroma_shift_y) {
+        if (takes_pairs && shade_pair(plan, cells, y)) continue;
         std::array<FadingRow, 2> rows{};
         for (int i = 0; i <= plan.target.format.chroma_shift_y; ++i) rows[i] = row_at(plan, cells, y + i, i);
         with_sample_type(plan.target.format, [&]<class Sample>(Sample) { store<Sample>(plan, y, rows); });
@@ -44,9 +48,27 @@ class StripShader {
     for (Line& line : lines_) line.key = {-1, -1};
   }
 
+  static std::array<int, 2> line_key(const effect::FramePlan& plan, int y) {
+    return {plan.layout.y.cell_of_pixel[y], plan.layout.mask_line_of_row[y]};
+  }
+
+  /// False, with nothing done, unless rows y and y + 1 have so much in common that one pass shades both.
+  bool shade_pair(const effect::FramePlan& plan, const effect::CellGrid& cells, int y) {
+    const std::array key = line_key(plan, y);
+    if (y + 1 >= plan.source.height || line_key(plan, y + 1) != key) return false;
+    const std::optional<StripFade::Pair> fade = fade_.plain_pair(plan.fade, y);
+    if (!fade) return false;
+    Line& line = lines_[line_];
+    if (line.key != key) build_line(plan, cells, key);
+    with_sample_type(plan.target.format, [&]<class Sample>(Sample) {
+      StripStore<Sample>(plan, strip_).write_pair(y, line.near.row(), line.to_far.row(), *fade, scratch_);
+    });
+    return true;
+  }
+
   FadingRow row_at(const effect::FramePlan& plan, const effect::CellGrid& cells, int target_y, int slot) {
     const int y = std::min(target_y, plan.source.height - 1);
-    const std::array key{plan.layout.y.cell_of_pixel[y], plan.layout.mask_line_of_row[y]};
+    const std::array key = line_key(plan, y);
     if (lines_[line_].key != key) {
       // The upper row of a pair may still need its line. Otherwise the one in the cache is reused.
       if (slot == 1) line_ = 1 - line_;
@@ -60,6 +82,7 @@ class StripShader {
 
   void build_line(const effect::FramePlan& plan, const effect::CellGrid& cells, std::array<int, 2> key) {
     const int width = strip_.width;
+    const bool encodes_hdr = plan.fades_codes() && plan.encoding.transfer != Transfer::kSdr;
     lines_[line_].key = key;
     const RgbRow near = lines_[line_].near.row();
     const RgbRow to_far = lines_[line_].to_far.row();
@@ -74,16 +97,41 @@ class StripShader {
           cell_columns_.spread(cells.row(channel, key[0]) + cell_columns_.first(), colours.planes[channel]);
         }
       }
-      far_ = colours_;
-      if (plan.fades_codes()) effect::encode(plan.encoding, far.each(width));
+      copy_as_faded(
+          plan, [=](int x) { return colours.at(x); }, far);
+      if (encodes_hdr) encode_row(plan, far);
     }
     const auto mask = [&](int channel) { return plan.layout.mask_line(key[1], channel) + strip_.left; };
-    effect::with_blend(plan.mask, [&, r = mask(0), g = mask(1), b = mask(2)](auto blend) {
-      for_row(width, [=](int x) { near.set(x, blend(colours.at(x), {r[x], g[x], b[x]})); });
-    });
-    if (plan.show_fade) near.each(width)([](Rgb) { return effect::splat(0); });
-    if (plan.fades_codes()) effect::encode(plan.encoding, near.each(width));
+    const float *r = mask(0), *g = mask(1), *b = mask(2);
+    if (plan.show_fade) {
+      copy_as_faded(
+          plan, [](int /*x*/) { return effect::splat(0); }, near);
+    } else {
+      effect::with_blend(plan.mask, [&](auto blend) {
+        copy_as_faded(
+            plan,
+            [=](int x) {
+              return blend(colours.at(x), {r[x], g[x], b[x]});
+            },
+            near);
+      });
+    }
+    if (encodes_hdr) encode_row(plan, near);
     for_row(width, [=](int x) { to_far.set(x, far.at(x) - near.at(x)); });
+  }
+
+  /// Writes `colour(x)` in the form in which it is faded, but for HDR's curve, which takes a pass of its own.
+  template <class Colours>
+  void copy_as_faded(const effect::FramePlan& plan, Colours colour, RgbRow out) const {
+    if (plan.fades_codes() && plan.encoding.transfer == Transfer::kSdr) {
+      return for_row(strip_.width,
+                     [=, encoding = plan.encoding](int x) { out.set(x, encoding.codes_of(colour(x))); });
+    }
+    for_row(strip_.width, [=](int x) { out.set(x, colour(x)); });
+  }
+
+  void encode_row(const effect::FramePlan& plan, RgbRow row) const {
+    effect::encode(plan.encoding, row.each(strip_.width));
   }
 
   /// For what cannot be faded as code values: the source's own pixels, and HDR.
@@ -96,7 +144,7 @@ class StripShader {
     } else {
       for_row(width, [=](int x) { out.set(x, row.near.at(x) + row.to_far.at(x) * row.t[x]); });
     }
-    effect::encode(plan.encoding, out.each(width));
+    encode_row(plan, out);
     return {out, out, zeros_.data()};
   }
 

@@ -1,6 +1,8 @@
 #pragma once
 
-#include "cpu/strip.hpp"
+#include <bit>
+
+#include "cpu/strip_fade.hpp"
 
 // From a strip's rows of floats into the target's planes.
 namespace lcdfx::cpu {
@@ -37,18 +39,39 @@ class StripStore {
     const int count = (width_ + 1) / 2;
     for (int channel = 1; channel < 3; ++channel) {
       float* sums = scratch.planes[channel].data();
-      if (upper.near.planes[0] == lower.near.planes[0]) {
-        const float* near = upper.near.planes[channel];
-        const float* to_far = upper.to_far.planes[channel];
-        for_row(2 * count, [=, above = upper.t, below = lower.t](int x) {
-          sums[x] = 2 * near[x] + (above[x] + below[x]) * to_far[x];
-        });
-      } else {
-        for_row(2 * count, [=, above = upper.channel(channel), below = lower.channel(channel)](int x) {
-          sums[x] = above(x) + below(x);
-        });
-      }
+      for_row(2 * count, [=, above = upper.channel(channel), below = lower.channel(channel)](int x) {
+        sums[x] = above(x) + below(x);
+      });
     }
+    write_chroma_sums(y, scratch);
+  }
+
+  /// Two rows of 4:2:0 that share their line and their depth, in one pass. Most of a frame is such rows.
+  void write_pair(int y, RgbRow near, RgbRow to_far, const StripFade::Pair& fade,
+                  StripColours& scratch) const {
+    Sample* above = effect::channel_row<Sample>(target_, 0, y) + left_;
+    Sample* below = effect::channel_row<Sample>(target_, 0, y + 1) + left_;
+    fetch_ahead(above, 0, y, width_);
+    fetch_ahead(below, 0, y + 1, width_);
+    for_row(width_, [=, sums = scratch.row(), to_word = word_maker()](int x) {
+      const auto t = [&](int row) {
+        return effect::saturate(effect::mix(fade.upper[x], fade.lower[x], fade.weights[row]));
+      };
+      const Rgb base = near.at(x);
+      const Rgb change = to_far.at(x);
+      above[x] = to_word(base.r + change.r * t(0));
+      below[x] = to_word(base.r + change.r * t(1));
+      const Rgb both = base * 2 + change * (t(0) + t(1));
+      sums.planes[1][x] = both.g;
+      sums.planes[2][x] = both.b;
+    });
+    write_chroma_sums(y, scratch);
+  }
+
+ private:
+  /// From each column's sum over two rows.
+  void write_chroma_sums(int y, const StripColours& scratch) const {
+    const int count = (width_ + 1) / 2;
     // Full-range chroma can round to one more than the largest code.
     const auto mean = [max = max_code_](const float* sums) {
       return [=](int x) { return effect::lesser((sums[2 * x] + sums[2 * x + 1]) * 0.25F, max); };
@@ -57,10 +80,16 @@ class StripStore {
     const auto red = mean(scratch.planes[2].data());
     const int row = y >> target_.format.chroma_shift_y;
     if (effect::has_paired_chroma(target_.format)) {
+      // One word for each pair spares the compiler from interleaving bytes.
+      using Pair = std::conditional_t<sizeof(Sample) == 1, std::uint16_t, std::uint32_t>;
+      constexpr int kRedShift = std::endian::native == std::endian::little ? 8 * sizeof(Sample) : 0;
       Sample* out = effect::channel_row<Sample>(target_, 1, row) + left_;
-      for_row(count, [=, to_word = word_maker()](int x) {
-        out[2 * x] = to_word(blue(x));
-        out[2 * x + 1] = to_word(red(x));
+      fetch_ahead(out, 1, row, 2 * count);
+      for_row(count, [=, shift = word_shift()](int x) {
+        const unsigned both = effect::round_to_code(blue(x)) << (8 * sizeof(Sample) - kRedShift) |
+                              effect::round_to_code(red(x)) << kRedShift;
+        const auto pair = static_cast<Pair>(both << shift);
+        std::memcpy(out + 2 * x, &pair, sizeof pair);
       });
     } else {
       write(1, row, left_ / 2, count, blue);
@@ -68,11 +97,22 @@ class StripStore {
     }
   }
 
- private:
+  [[nodiscard]] int word_shift() const { return sizeof(Sample) == 1 ? 0 : target_.format.shift; }
+
   [[nodiscard]] auto word_maker() const {
-    return [shift = target_.format.shift](float code) {
-      return static_cast<Sample>(effect::round_to_code(code) << (sizeof(Sample) == 1 ? 0 : shift));
+    return [shift = word_shift()](float code) {
+      return static_cast<Sample>(effect::round_to_code(code) << shift);
     };
+  }
+
+  /// A strip's rows are too short for the processor to see by itself what is written next.
+  void fetch_ahead(const Sample* out, int channel, int row, int samples) const {
+    constexpr int kRowsAhead = 4;
+    constexpr int kCacheLineSamples = 64 / sizeof(Sample);
+    if (row + kRowsAhead >= target_.height >> effect::shift_y(target_.format, channel)) return;
+    const Sample* ahead = effect::channel_row<Sample>(target_, channel, row + kRowsAhead) +
+                          (out - effect::channel_row<Sample>(target_, channel, row));
+    for (int i = 0; i < samples; i += kCacheLineSamples) __builtin_prefetch(ahead + i, 1);
   }
 
   template <class Code>
@@ -80,6 +120,7 @@ class StripStore {
     const int step = effect::channel_of(target_.format, channel).step;
     Sample* out = effect::channel_row<Sample>(target_, channel, row) + first * step;
     const auto to_word = word_maker();
+    fetch_ahead(out, channel, row, count * step);
     if (step == 1) {
       for_row(count, [=](int x) { out[x] = to_word(code(x)); });
       return;

@@ -93,6 +93,13 @@ LCDFX_PORTABLE Rgb clamp(Rgb c, float high) {
   return per_channel(c, [high](float v) { return clamp(v, 0.0F, high); });
 }
 
+/// By its bits, because the CPU's loops are compiled on the promise that no arithmetic meets a NaN.
+LCDFX_PORTABLE bool is_positive_and_finite(float v) {
+  std::uint32_t bits = 0;
+  memcpy(&bits, &v, sizeof bits);
+  return bits - 1 < 0x7f7fffffU;
+}
+
 LCDFX_PORTABLE float brightest(Rgb c) { return greater(greater(c.r, c.g), c.b); }
 
 /// A base of 0 or less counts as a tiny positive one.

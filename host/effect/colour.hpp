@@ -35,6 +35,8 @@ struct Encoding {
   Affine to_codes;
   Transfer transfer;
   float max_code;
+
+  [[nodiscard]] LCDFX_PORTABLE Rgb codes_of(Rgb signal) const { return clamp(to_codes(signal), max_code); }
 };
 
 Decoding make_decoding(const Frame& source, const Frame& target);
@@ -119,7 +121,7 @@ template <class Each>
 LCDFX_PORTABLE void encode(const Encoding& encoding, Each each) {
   if (encoding.transfer == Transfer::kPq) each([](Rgb colour) { return pq::encode(colour); });
   if (encoding.transfer == Transfer::kHlg) each([](Rgb colour) { return hlg::encode(colour); });
-  each([to_codes = encoding.to_codes, max = encoding.max_code](Rgb s) { return clamp(to_codes(s), max); });
+  each([encoding](Rgb signal) { return encoding.codes_of(signal); });
 }
 
 }  // namespace lcdfx::effect

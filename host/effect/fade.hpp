@@ -37,7 +37,7 @@ LCDFX_PORTABLE float ramp_of_sample(const FadePlan& fade, float sample, Holes /*
   if constexpr (Holes::value) {
     const float hole = fade.inverse_span > 0 ? kHoleRamp : -kHoleRamp;
     const float reading = distance < kFarthestMetres ? ramp : hole;
-    return sample > 0 ? reading : hole;
+    return is_positive_and_finite(sample) ? reading : hole;
   } else {
     return ramp;
   }

@@ -55,7 +55,7 @@ std::string Conformer::chain_for(const AVFrame& frame, bool interlaced) const {
   const Size upright = turn.apply({frame.width, frame.height});
   const bool reshapes = interlaced || turn != Orientation{} || upright != wanted_.size;
   AVPixelFormat format = wanted_.format != AV_PIX_FMT_NONE ? wanted_.format : nearest_native(stored);
-  if (!reshapes && format == stored && frame.crop_left == 0 && frame.crop_top == 0) return "";
+  if (!reshapes && format == stored) return "";
 
   // The filters work on planes, the same whichever decoder made the frame. Turning 4:2:2 needs 4:4:4.
   if (reshapes && wanted_.format == AV_PIX_FMT_NONE) {
@@ -95,6 +95,7 @@ std::string Conformer::chain_for(const AVFrame& frame, bool interlaced) const {
 
 void Conformer::push(FramePtr frame) {
   if (!frame) return drain();
+  if (frame->crop_left != 0 || frame->crop_top != 0) frame = on_host(std::move(frame));
   // Once there, the deinterlacer stays: broadcasts mix both kinds of frame, and it lets the others by.
   const Input input{{frame->width, frame->height},
                     stored_format(*frame),

@@ -1,4 +1,5 @@
 #include <algorithm>
+#include <deque>
 #include <mutex>
 
 #include "media/other_tracks.hpp"
@@ -71,9 +72,13 @@ class ContainerOutput final : public Output {
     if (urgent_) send_what_is_held();
   }
 
+  /// These wait for the video to catch up, which many threads can put seconds behind. Written first, they
+  /// would settle where the output's clock starts.
   void write_other(PacketPtr packet) override {
+    constexpr std::size_t kMostWaiting = 4096;
     const std::lock_guard lock(mutex_);
-    carry(std::move(packet));
+    waiting_.push_back(std::move(packet));
+    if (waiting_.size() > kMostWaiting) carry_first_waiting();
   }
 
   Result finish(bool whole) override {
@@ -155,15 +160,32 @@ class ContainerOutput final : public Output {
   }
 
   void read_others_until(std::int64_t time_us) {
-    while (second_reader_ && (waiting_ || (waiting_ = second_reader_->read()))) {
-      const OtherTrack* track = track_of(waiting_->stream_index);
-      if (track != nullptr && waiting_->dts != AV_NOPTS_VALUE &&
-          av_compare_ts(waiting_->dts, track->input_time_base, time_us, kMicroseconds) > 0) {
+    while (has_waiting()) {
+      const AVPacket& next = *waiting_.front();
+      const OtherTrack* track = track_of(next.stream_index);
+      if (track != nullptr && next.dts != AV_NOPTS_VALUE &&
+          av_compare_ts(next.dts, track->input_time_base, time_us, kMicroseconds) > 0) {
         return;
       }
-      carry(std::move(waiting_));
+      carry_first_waiting();
     }
-    second_reader_.reset();
+  }
+
+  bool has_waiting() {
+    if (waiting_.empty() && second_reader_) {
+      if (PacketPtr packet = second_reader_->read()) {
+        waiting_.push_back(std::move(packet));
+      } else {
+        second_reader_.reset();
+      }
+    }
+    return !waiting_.empty();
+  }
+
+  void carry_first_waiting() {
+    PacketPtr packet = std::move(waiting_.front());
+    waiting_.pop_front();
+    carry(std::move(packet));
   }
 
   void carry(PacketPtr packet) {
@@ -228,7 +250,7 @@ class ContainerOutput final : public Output {
   std::int64_t video_end_us_ = 0;
   std::optional<std::int64_t> next_frame_number_;
   std::optional<Demuxer> second_reader_;
-  PacketPtr waiting_;
+  std::deque<PacketPtr> waiting_;
 };
 
 }  // namespace

@@ -125,7 +125,8 @@ Encoder::Encoder(const EncoderSpec& spec, AVBufferRef* gpu_frames)
   context.field_order = AV_FIELD_PROGRESSIVE;
   context.time_base = format.time_base;
   context.framerate = format.frame_rate;
-  context.thread_count = spec.threads;
+  // x265 would take this as the number of frames to work on at once, and refuses more than 16.
+  context.thread_count = std::string_view(spec.codec->name) == "libx265" ? 0 : spec.threads;
   if (spec.global_header) context.flags |= AV_CODEC_FLAG_GLOBAL_HEADER;
   check(open_with(with_essentials(spec), spec.users_options ? "--encoder-options" : "",
                   [&](AVDictionary** options) { return avcodec_open2(&context, spec.codec, options); }),

@@ -21,7 +21,10 @@ Dictionary tune_x264(const EncodingAim& aim) {
   } else if (aim.quality == Quality::kDraft) {
     options = {{"preset", "ultrafast"}, {"crf", "28"}};
   } else if (aim.quality == Quality::kNormal && (aim.masked || aim.low_delay)) {
-    options = {{"preset", "ultrafast"}, {"crf", "25"}, {"x264-params", "cabac=1:8x8dct=1:partitions=i8x8"}};
+    // The mask's hard edges suit 4x4 blocks: the larger ones are slower here, and worse at the same size.
+    options = {{"preset", "ultrafast"},
+               {"crf", "25"},
+               {"x264-params", aim.low_delay ? "cabac=1" : "cabac=1:bframes=3"}};
   } else {
     options = {{"preset", by_quality(aim, "", "veryfast", "fast")}, {"crf", by_quality(aim, "", "23", "18")}};
   }

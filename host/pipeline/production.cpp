@@ -22,6 +22,11 @@ bool is_masked(const Look& look, Size frame) {
          look.strength >= 0.5 && std::min(cell.width, cell.height) >= 12;
 }
 
+const char* encoder_label(const AVCodec* codec) {
+  if (codec == nullptr) return "none";
+  return codec->id == AV_CODEC_ID_WRAPPED_AVFRAME ? "rawvideo" : codec->name;
+}
+
 void mention_other_videos(const media::Demuxer& input, std::optional<int> depth_track,
                           const media::Notify& notify) {
   if (input.settings().video_track) return;
@@ -199,7 +204,7 @@ int Production::staff(int jobs) {
             .frames_per_second = av_q2d(encoder.format.frame_rate),
             .backend = backends_.front()->name() +
                        (backends_.size() > 1 ? fmt::format(" and {} more", backends_.size() - 1) : ""),
-            .encoder = encoder.codec != nullptr ? encoder.codec->name : "none",
+            .encoder = encoder_label(encoder.codec),
             .depth = depth_ ? depth_->description() : "",
             .jobs = static_cast<int>(lanes_.size())};
   if (recipe_.played) player_.emplace(recipe_, destination_, lanes_.front(), stations_.front(), supervisor_);
