@@ -7,6 +7,8 @@ extern "C" {
 
 #include <fmt/core.h>
 
+#include <mutex>
+
 #include "media/pixel_formats.hpp"
 #include "media/versions.hpp"
 
@@ -58,6 +60,14 @@ Dictionary with_essentials(const EncoderSpec& spec) {
   }
   if (name == "libsvtav1") setenv("SVT_LOG", "0", 0);  // Its only switch.
   return options;
+}
+
+/// SVT-AV1 fills one table for the whole process when an encoder opens, and frees it when any closes, with no
+/// lock of its own.
+std::unique_lock<std::mutex> turn_to_open_or_close(const AVCodec* codec) {
+  static std::mutex mutex;
+  if (codec == nullptr || std::string_view(codec->name) != "libsvtav1") return {};
+  return std::unique_lock(mutex);
 }
 
 /// The frame's own memory as a packet of raw video, which saves a copy. Null if its rows have gaps.
@@ -128,6 +138,7 @@ Encoder::Encoder(const EncoderSpec& spec, AVBufferRef* gpu_frames)
   // x265 would take this as the number of frames to work on at once, and refuses more than 16.
   context.thread_count = std::string_view(spec.codec->name) == "libx265" ? 0 : spec.threads;
   if (spec.global_header) context.flags |= AV_CODEC_FLAG_GLOBAL_HEADER;
+  const std::unique_lock turn = turn_to_open_or_close(spec.codec);
   check(open_with(with_essentials(spec), spec.users_options ? "--encoder-options" : "",
                   [&](AVDictionary** options) { return avcodec_open2(&context, spec.codec, options); }),
         subject_);
@@ -140,6 +151,8 @@ Encoder::Encoder(const EncoderSpec& spec, AVBufferRef* gpu_frames)
 
 Encoder::~Encoder() {
   if (parting_frame_) avcodec_send_frame(context_.get(), parting_frame_.get());
+  const std::unique_lock turn = turn_to_open_or_close(context_->codec);
+  context_.reset();
 }
 
 void Encoder::encode(FramePtr frame, const PacketHandler& on_packet) {
