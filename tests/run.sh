@@ -84,7 +84,7 @@ for stage in "${stages[@]}"; do
   summary+=("$(
     printf '%-8s %s in %d s\n' "$stage" "$verdict" $((SECONDS - began))
     skips=$(grep -c '(Skipped)$' "$LOGS/$stage.log") && echo "    $skips tests skipped; $LOGS/$stage.log names them"
-    sed -nE 's/^\s*(SKIPPED: .*|[0-9]+% tests passed.*|[0-9]+ - .*\((Failed|Timeout|SEGFAULT)\).*)/    \1/p' "$LOGS/$stage.log"
+    sed -nE 's/^\s*(SKIPPED: .*|[0-9]+% tests passed.*|[0-9]+ - .*\((Failed|Timeout|SEGFAULT|Subprocess aborted)\).*)/    \1/p' "$LOGS/$stage.log"
   )")
 done
 
