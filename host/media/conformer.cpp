@@ -77,9 +77,10 @@ std::string Conformer::chain_for(const AVFrame& frame, bool interlaced) const {
       matrix, range, to_rgb ? "pc" : range);
   const char* unpack = stored == AV_PIX_FMT_PAL8 ? "scale,format=rgba," : "";
   std::string chain = fmt::format("{}{},format={}", unpack, scale, av_get_pix_fmt_name(format));
-  if (interlaced)
+  if (interlaced) {
     chain +=
         fmt::format(",bwdif=mode=send_frame:deint=interlaced,settb={}/{}", time_base_.num, time_base_.den);
+  }
   if (turn.transposed) chain += ",transpose=cclock_flip";
   if (turn.mirrored) chain += ",hflip";
   if (turn.flipped) chain += ",vflip";

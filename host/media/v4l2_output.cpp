@@ -46,9 +46,10 @@ class VirtualCamera final : public Output {
         .sizeimage =
             static_cast<std::uint32_t>(av_image_get_buffer_size(video.pixel_format, width, height, 1)),
         .colorspace = V4L2_COLORSPACE_SRGB};  // With Y'CbCr, that means BT.601 in limited range.
-    if (wanted.pixelformat == 0)
+    if (wanted.pixelformat == 0) {
       throw Error::usage(
           fmt::format("--pix-fmt: a virtual camera takes yuv420p, yuyv422 or nv12, not {}", name));
+    }
     v4l2_format format{.type = V4L2_BUF_TYPE_VIDEO_OUTPUT, .fmt = {.pix = wanted}};
     if (!device_.ask(VIDIOC_S_FMT, &format)) throw device_.failure(errno);
     const v4l2_pix_format& got = format.fmt.pix;

@@ -8,9 +8,10 @@ Player::Player(const Recipe& recipe, const media::Destination& destination, Lane
                Supervisor& supervisor)
     : recipe_(recipe), lane_(lane), supervisor_(supervisor), realtime_(recipe.source->settings().realtime) {
   if (supervisor.is_watched()) viewfinder_.emplace(recipe, station, supervisor);
-  if (realtime_ && destination.counts_frames())
+  if (realtime_ && destination.counts_frames()) {
     gap_filler_.emplace(av_q2d(recipe.encoder.format.frame_rate),
                         destination.location == media::Location::kFile);
+  }
   lane.planner().keep_gain_ready();
   if (!realtime_) return;
   lane.warm_up();

@@ -77,7 +77,7 @@ float Shader::sunlight(Vec3 point) const {
 }
 
 Vec3 Shader::surface(const Hit& hit, Vec3 eye, float u, float v) const {
-  if (!hit.shape) return backdrop_.colour(u, v, scene_.night);
+  if (hit.shape == nullptr) return backdrop_.colour(u, v, scene_.night);
   const Material material = material_at(*hit.shape, hit.local);
   const Vec3 point = eye + Vec3{u, v, 1} * hit.depth, normal = normalize(hit.normal),
              ray = normalize({u, v, 1});
@@ -124,8 +124,8 @@ Vec3 Shader::water(float u, float v, float depth) const {
 
 Pixel Shader::pixel(float u, float v) const {
   const Hit hit = view_.trace(u, v);
-  const bool on_water = !hit.shape && v < 0;
-  const float depth = on_water ? scene_.eye.y / -v : hit.shape ? hit.depth : 0;
+  const bool on_water = hit.shape == nullptr && v < 0;
+  const float depth = on_water ? scene_.eye.y / -v : hit.shape != nullptr ? hit.depth : 0;
   Vec3 light = on_water ? water(u, v, std::min(depth, 100.f)) : surface(hit, scene_.eye, u, v);
   for (const Halo& halo : halos_) {
     const float distance_squared = (u - halo.u) * (u - halo.u) + (v - halo.v) * (v - halo.v);

@@ -64,9 +64,10 @@ View::View(const Scene& scene, Vec3 eye) : eye_height_(eye.y) {
     placed.local_eye = placed.to_local(centre * -1);
     const auto first = [&](float edge) { return tile_of(std::min(edge / low.z, edge / high.z)); };
     const auto last = [&](float edge) { return tile_of(std::max(edge / low.z, edge / high.z)); };
-    for (size_t row = first(low.y); row <= last(high.y); ++row)
+    for (size_t row = first(low.y); row <= last(high.y); ++row) {
       for (size_t column = first(low.x); column <= last(high.x); ++column)
         tiles_[row * kTiles + column].push_back(placed);
+    }
   }
   for (auto& tile : tiles_) std::ranges::stable_sort(tile, {}, &Placed::nearest);
 }

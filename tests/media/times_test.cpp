@@ -124,7 +124,7 @@ TEST_P(Times, StartAndDurationAreExactToTheFrameWithSoundInStep) {
     // A player's clock starts with the sound, which a transport stream starts one packet early.
     const std::string part = input == "in.ts" ? "start=0.7213 duration=0.5" : "start=0.7 duration=0.5";
     for (const std::string name : {"out.mp4", "out.mkv"}) {
-      SCOPED_TRACE(input + " to " + name);
+      SCOPED_TRACE(testing::Message() << input << " to " << name);
       const Probe output = filter(input, name, part);
       EXPECT_EQ(numbers_in(output), numbers(21, 36));
       EXPECT_THAT(sound_lags(output), ElementsAre(in_step()));
