@@ -32,6 +32,8 @@ fetch_newest_ffmpeg() {
   [[ -f $NEWEST_FFMPEG/.complete ]] && return
   rm -rf "$NEWEST_FFMPEG"
   micromamba create --yes --quiet --prefix "$NEWEST_FFMPEG" --override-channels --channel conda-forge 'ffmpeg=*=gpl*'
+  # Only ffplay needs this SDL. It would hide the system's, and cannot find its own SDL3 under a sanitizer.
+  micromamba remove --yes --quiet --prefix "$NEWEST_FFMPEG" --force sdl2
   touch "$NEWEST_FFMPEG/.complete"
 }
 
