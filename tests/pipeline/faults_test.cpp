@@ -83,7 +83,7 @@ TEST_P(ThreadsFaults, APartOfAPlaylistIsNeverOverwritten) {
   EXPECT_EQ(read_file(scratch_ / "last part.ts"), before);
 
   scratch_.write("other.ts", "older");
-  run(job("parts.ffconcat", "other.ts", "overwrite"));
+  run(job("parts.m3u8", "other.ts", "overwrite"));
   EXPECT_NE(read_file(scratch_ / "other.ts"), "older");
 }
 
