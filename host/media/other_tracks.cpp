@@ -59,6 +59,7 @@ AVStream& add_stream_like(AVFormatContext& output, const AVStream& track, const 
                              : avcodec_parameters_copy(stream.codecpar, track.codecpar),
         "copying a track");
   stream.codecpar->codec_tag = 0;
+  if (converter == nullptr) forget_cut_padding(*stream.codecpar);
   stream.time_base = converter != nullptr ? converter->encoder().time_base : track.time_base;
   stream.disposition = track.disposition;
   copy_tags(stream.metadata, track.metadata);

@@ -18,6 +18,8 @@ CodecContextPtr open_track_decoder(const AVStream& track) {
   CodecContextPtr decoder(allocated(avcodec_alloc_context3(codec)));
   check(avcodec_parameters_to_context(decoder.get(), track.codecpar), name);
   decoder->pkt_timebase = track.time_base;
+  // The run-up is trimmed by its times. The decoder would count it from a first packet that may be cut off.
+  decoder->delay = 0;
   check(avcodec_open2(decoder.get(), codec, nullptr), name);
   return decoder;
 }

@@ -10,6 +10,13 @@ constexpr std::int64_t kRunUpUs = 50'000;
 
 }  // namespace
 
+void forget_cut_padding(AVCodecParameters& track) {
+  // Opus repeats its padding in its own header, and the two must agree.
+  if (track.codec_id == AV_CODEC_ID_OPUS) return;
+  if (track.initial_padding > av_rescale(kRunUpUs, track.sample_rate, AV_TIME_BASE))
+    track.initial_padding = 0;
+}
+
 TrackCutter::TrackCutter(const AVStream& track, const Span& span, bool hides_run_up)
     : time_base_(track.time_base),
       sound_(track.codecpar->codec_type == AVMEDIA_TYPE_AUDIO),

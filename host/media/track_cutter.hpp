@@ -23,4 +23,8 @@ class TrackCutter {
   std::int64_t next_sample_ = AV_NOPTS_VALUE;
 };
 
+/// All that an edit list hides may be stated as padding. Only a short run-up of it is copied, so a player
+/// would skip sound that should be heard.
+void forget_cut_padding(AVCodecParameters& track);
+
 }  // namespace lcdfx::media
