@@ -122,8 +122,8 @@ TEST_P(ThreadsFaults, AFullDiskLeavesAnOlderOutputAsItWas) {
 }
 
 TEST_P(ThreadsFaults, AnEncoderThatFailsMidwayLeavesAnOlderOutputAsItWas) {
-  // MPEG-4 cannot code a pause of over an hour.
-  make("in.mp4", counting() + "-vf setpts=PTS+gte(N\\,40)*4000/TB -fps_mode vfr");
+  // MPEG-4 cannot code a pause of over a day, or in FFmpeg 5 an hour.
+  make("in.mp4", counting() + "-vf setpts=PTS+gte(N\\,40)*90000/TB -fps_mode vfr");
   scratch_.write("out.mkv", "older");
   EXPECT_THAT(refusal(job("in.mp4", "out.mkv", "overwrite codec=mpeg4")), HasSubstr("the encoder mpeg4"));
   expect_only_the_older_output("out.mkv");
