@@ -4,7 +4,7 @@
 #   style    clang-format, shellcheck, ruff, mypy, and the direction of includes
 #   quick    the release build, with CUDA if there is an nvcc: every test, and the installed package
 #   tidy     clang-tidy
-#   address  every test under the address and undefined-behaviour sanitizers, without CUDA, and on
+#   address  the tests under the address and undefined-behaviour sanitizers, without CUDA, and on
 #            conda-forge's newest FFmpeg when micromamba is there to fetch it
 #   thread   the suites named Threads* under the thread sanitizer
 #
@@ -54,6 +54,7 @@ stage_address() {
   fi
   # The tests still make and inspect their files with the system's ffmpeg, as an independent witness.
   # The preset leaves out the AVX variants: unoptimised, they are the very same code as the baseline.
+  # It also leaves out RealFiles, whose thousands of large frames would take over five minutes.
   build_and_test address build-address --fresh -DLCDFX_FFMPEG_ROOT="$libraries"
 }
 
