@@ -32,8 +32,15 @@ __device__ void to_means(float (&sums)[4], float share, float max_code) {
   for (float& sum : sums) sum = fminf(sum * share, max_code);
 }
 
+// Turing and the smaller Ampere chips hold at most 16 blocks in a multiprocessor.
+#if __CUDA_ARCH__ < 890 && __CUDA_ARCH__ != 800
+constexpr int kResidentBlocks = 16;
+#else
+constexpr int kResidentBlocks = 22;
+#endif
+
 template <class Sample>
-__global__ void __launch_bounds__(32, 22)
+__global__ void __launch_bounds__(32, kResidentBlocks)
     shade_usual(const __grid_constant__ FramePlan plan, const __grid_constant__ effect::CellGrid cells,
                 Bands bands, bool paired) {
   const Frame& target = plan.target;
