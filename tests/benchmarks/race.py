@@ -167,6 +167,22 @@ class Race:
         frames = self.of_length(600).frames
         self.compare_quality("graph", self.folder / "lcdfx.mp4", frames, frames)
 
+    def qualities(self) -> None:
+        """What each --quality gives with each software encoder, in one job."""
+        clip, reference, output = self.of_length(120), self.folder / "lossless.mkv", self.folder / "tier.mkv"
+        seconds_for(self.lcdfx(clip, str(reference), "--codec", "libx264", "--quality", "lossless"))
+        for codec in ("libx264", "libx265", "libvpx-vp9", "libsvtav1"):
+            for tier in ("draft", "normal", "high"):
+                name = f"{codec} {tier}"
+                self.rate(
+                    name,
+                    clip,
+                    self.lcdfx(clip, str(output), "--codec", codec, "--quality", tier, "--backend", "cpu"),
+                )
+                self.note(f"  {name} kB a frame", output.stat().st_size / 1000 / clip.frames)
+                for measure, value in quality(output, reference).items():
+                    self.note(f"  {name} {measure}", value)
+
     def script(self, name: str, *arguments: str) -> None:
         sys.stdout.flush()
         subprocess.run([sys.executable, str(Path(__file__).with_name(name)), *arguments], check=True)
@@ -210,8 +226,9 @@ def main() -> None:
             "kernels": race.gpu_kernels,
         }
         parts: dict[str, Callable[[], None]] = {
-            **(gpu_parts if on_gpu else {"cpu": race.cpu, "quality": race.cpu_quality}),
+            **(gpu_parts if on_gpu else {"cpu": race.cpu, "psnr": race.cpu_quality}),
             "small": lambda: race.small_jobs(["graph", "opencl"] if on_gpu else ["graph"]),
+            "tiers": race.qualities,
             "live": lambda: race.script("latency.py", "--lcdfx", options.lcdfx, "--seconds", "10"),
         }
         for name, part in parts.items():
