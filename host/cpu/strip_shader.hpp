@@ -81,53 +81,53 @@ class StripShader {
   }
 
   void build_line(const effect::FramePlan& plan, const effect::CellGrid& cells, std::array<int, 2> key) {
-    const int width = strip_.width;
-    const bool encodes_hdr = plan.fades_codes() && plan.encoding.transfer != Transfer::kSdr;
+    if (colours_row_ != key[0]) follow_cells(plan, cells, key[0]);
     lines_[line_].key = key;
     const RgbRow near = lines_[line_].near.row();
     const RgbRow to_far = lines_[line_].to_far.row();
     const RgbRow colours = colours_.row();
     const RgbRow far = far_.row();
-    if (colours_row_ != key[0]) {
-      colours_row_ = key[0];
-      for (int channel = 0; channel < 3; ++channel) {
-        if (plan.show_fade) {
-          colours_.planes[channel].values.fill(1);
-        } else {
-          cell_columns_.spread(cells.row(channel, key[0]) + cell_columns_.first(), colours.planes[channel]);
-        }
-      }
-      copy_as_faded(
-          plan, [=](int x) { return colours.at(x); }, far);
-      if (encodes_hdr) encode_row(plan, far);
-    }
-    const auto mask = [&](int channel) { return plan.layout.mask_line(key[1], channel) + strip_.left; };
-    const float *r = mask(0), *g = mask(1), *b = mask(2);
-    if (plan.show_fade) {
-      copy_as_faded(
-          plan, [](int /*x*/) { return effect::splat(0); }, near);
-    } else {
-      effect::with_blend(plan.mask, [&](auto blend) {
-        copy_as_faded(
-            plan,
-            [=](int x) {
-              return blend(colours.at(x), {r[x], g[x], b[x]});
-            },
-            near);
+    const auto mask_line = [&](int channel) { return plan.layout.mask_line(key[1], channel) + strip_.left; };
+    const auto mask = [r = mask_line(0), g = mask_line(1), b = mask_line(2)](int x) {
+      return Rgb{r[x], g[x], b[x]};
+    };
+    const bool sdr_codes = plan.fades_codes() && plan.encoding.transfer == Transfer::kSdr;
+    // The usual case, in one pass: some masks need a new line for every row.
+    if (sdr_codes && plan.mask.blend == Blend::kMultiply && !plan.show_fade) {
+      return for_row(strip_.width, [=, encoding = plan.encoding, unlit = unlit_.data(),
+                                    per_mask = per_mask_.data()](int x) {
+        const Rgb codes = encoding.codes_of(effect::Dimming{unlit[x], per_mask[x]}(colours.at(x), mask(x)));
+        near.set(x, codes);
+        to_far.set(x, far.at(x) - codes);
       });
     }
-    if (encodes_hdr) encode_row(plan, near);
-    for_row(width, [=](int x) { to_far.set(x, far.at(x) - near.at(x)); });
+    effect::with_blend(plan.mask, [&](auto blend) {
+      for_row(strip_.width, [=](int x) { near.set(x, blend(colours.at(x), mask(x))); });
+    });
+    if (plan.show_fade) near.each(strip_.width)([](Rgb) { return effect::splat(0); });
+    if (plan.fades_codes()) encode_row(plan, near);
+    for_row(strip_.width, [=](int x) { to_far.set(x, far.at(x) - near.at(x)); });
   }
 
-  /// Writes `colour(x)` in the form in which it is faded, but for HDR's curve, which takes a pass of its own.
-  template <class Colours>
-  void copy_as_faded(const effect::FramePlan& plan, Colours colour, RgbRow out) const {
-    if (plan.fades_codes() && plan.encoding.transfer == Transfer::kSdr) {
-      return for_row(strip_.width,
-                     [=, encoding = plan.encoding](int x) { out.set(x, encoding.codes_of(colour(x))); });
+  /// Works out what all the lines of one row of cells share.
+  void follow_cells(const effect::FramePlan& plan, const effect::CellGrid& cells, int row) {
+    colours_row_ = row;
+    const RgbRow colours = colours_.row();
+    for (int channel = 0; channel < 3; ++channel) {
+      if (plan.show_fade) {
+        colours_.planes[channel].values.fill(1);
+      } else {
+        cell_columns_.spread(cells.row(channel, row) + cell_columns_.first(), colours.planes[channel]);
+      }
     }
-    for_row(strip_.width, [=](int x) { out.set(x, colour(x)); });
+    const RgbRow far = far_.row();
+    for_row(strip_.width, [=, mask = plan.mask, unlit = unlit_.data(), per_mask = per_mask_.data()](int x) {
+      const effect::Dimming dimming = effect::dimming_of(mask, colours.at(x));
+      unlit[x] = dimming.unlit;
+      per_mask[x] = dimming.per_mask;
+      far.set(x, colours.at(x));
+    });
+    if (plan.fades_codes()) encode_row(plan, far);
   }
 
   void encode_row(const effect::FramePlan& plan, RgbRow row) const {
@@ -194,7 +194,7 @@ class StripShader {
   std::array<Line, 2> lines_{};
   std::array<StripFloats, 2> fades_{};
   std::array<StripColours, 2> finished_{};
-  StripFloats zeros_{};
+  StripFloats unlit_{}, per_mask_{}, zeros_{};
 };
 
 }  // namespace lcdfx::cpu

@@ -51,8 +51,6 @@ class StripStore {
                   StripColours& scratch) const {
     Sample* above = effect::channel_row<Sample>(target_, 0, y) + left_;
     Sample* below = effect::channel_row<Sample>(target_, 0, y + 1) + left_;
-    fetch_ahead(above, 0, y, width_);
-    fetch_ahead(below, 0, y + 1, width_);
     for_row(width_, [=, sums = scratch.row(), to_word = word_maker()](int x) {
       const auto t = [&](int row) {
         return effect::saturate(effect::mix(fade.upper[x], fade.lower[x], fade.weights[row]));
@@ -84,7 +82,6 @@ class StripStore {
       using Pair = std::conditional_t<sizeof(Sample) == 1, std::uint16_t, std::uint32_t>;
       constexpr int kRedShift = std::endian::native == std::endian::little ? 8 * sizeof(Sample) : 0;
       Sample* out = effect::channel_row<Sample>(target_, 1, row) + left_;
-      fetch_ahead(out, 1, row, 2 * count);
       for_row(count, [=, shift = word_shift()](int x) {
         const unsigned both = effect::round_to_code(blue(x)) << (8 * sizeof(Sample) - kRedShift) |
                               effect::round_to_code(red(x)) << kRedShift;
@@ -105,22 +102,11 @@ class StripStore {
     };
   }
 
-  /// A strip's rows are too short for the processor to see by itself what is written next.
-  void fetch_ahead(const Sample* out, int channel, int row, int samples) const {
-    constexpr int kRowsAhead = 4;
-    constexpr int kCacheLineSamples = 64 / sizeof(Sample);
-    if (row + kRowsAhead >= target_.height >> effect::shift_y(target_.format, channel)) return;
-    const Sample* ahead = effect::channel_row<Sample>(target_, channel, row + kRowsAhead) +
-                          (out - effect::channel_row<Sample>(target_, channel, row));
-    for (int i = 0; i < samples; i += kCacheLineSamples) __builtin_prefetch(ahead + i, 1);
-  }
-
   template <class Code>
   void write(int channel, int row, int first, int count, Code code) const {
     const int step = effect::channel_of(target_.format, channel).step;
     Sample* out = effect::channel_row<Sample>(target_, channel, row) + first * step;
     const auto to_word = word_maker();
-    fetch_ahead(out, channel, row, count * step);
     if (step == 1) {
       for_row(count, [=](int x) { out[x] = to_word(code(x)); });
       return;

@@ -30,6 +30,8 @@ int most_useful_jobs(const Recipe& recipe, const Backends& backends) {
   const bool on_gpu = backends.front()->is_gpu();
   // One job's own threads keep a few cores busy.
   if (recipe.needs.one_job || (!on_gpu && cores < 4)) return 1;
+  // SVT-AV1 fills the cores by itself, and its encoders share tables that opening one rewrites.
+  if (encoder.codec != nullptr && std::string_view(encoder.codec->name) == "libsvtav1") return 1;
 
   const auto gpus = std::ssize(backends);
   std::int64_t jobs = cores;
