@@ -27,7 +27,12 @@ class LongJob : public testing::Test {
 
   Report resume() { return run_resumable(job, observer, control); }
   Report plan(int shards) { return plan_shards(job, shards, observer, control); }
-  Report shard(int number) { return render_shard(planned_job(job.output.path), number, observer, control); }
+  /// A plan names no back end, and frames from two of them may differ by a code value.
+  Report shard(int number) {
+    Job planned = planned_job(job.output.path);
+    planned.backend = job.backend;
+    return render_shard(planned, number, observer, control);
+  }
   Report join() { return join_shards(planned_job(job.output.path), observer, control); }
 
   /// What a --resume run of the job gives when nothing happens to it.
