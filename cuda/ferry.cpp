@@ -41,10 +41,8 @@ Frame Ferry::upload(const Frame& frame, cudaStream_t stream) {
 }
 
 DepthMap Ferry::upload(const DepthMap& map, cudaStream_t stream) {
-  const std::size_t sample_bytes = map.sample == DepthMap::Sample::kFloat    ? 4
-                                   : map.sample == DepthMap::Sample::kUint16 ? 2
-                                                                             : 1;
-  planes_ = {{{const_cast<std::uint8_t*>(map.data), map.stride_bytes, map.width * sample_bytes, map.height}}};
+  const std::size_t row_bytes = effect::row_bytes_of(map);
+  planes_ = {{{const_cast<std::uint8_t*>(map.data), map.stride_bytes, row_bytes, map.height}}};
   lay_out(stream);
   queue_copy(cudaMemcpyHostToDevice, stream);
   DepthMap copy = map;

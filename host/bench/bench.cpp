@@ -114,7 +114,9 @@ class Bench {
     pipeline::Supervisor supervisor(silent, control_);
     pipeline::Production production(job_, destination_, supervisor);
     pipeline::Recipe recipe = production.recipe();
-    const int jobs = job_.jobs.value_or(pipeline::most_useful_jobs(recipe, backends_));
+    const int jobs = pipeline::runs_alone(recipe.encoder)
+                         ? 1
+                         : job_.jobs.value_or(pipeline::most_useful_jobs(recipe, backends_));
     pipeline::share_cores(recipe, jobs, backends_.front()->is_gpu());
     const benchmark::CodecTrial trial{recipe, backends_, supervisor, jobs, settings_.stage_seconds};
     return {.decode_fps = decode_rate(trial), .encode_fps = encode_rate(trial)};

@@ -10,8 +10,11 @@ extern "C" {
 
 #include "bench/made_up_video.hpp"
 #include "cpu/cpu_backend.hpp"
+#include "effect/planner.hpp"
 #include "media/pixel_formats.hpp"
-#include "pipeline/lane.hpp"
+#include "pipeline/canvas_pool.hpp"
+#include "pipeline/segment_reader.hpp"
+#include "pipeline/station.hpp"
 
 namespace lcdfx::benchmark {
 namespace {
@@ -130,8 +133,7 @@ double encode_rate(const CodecTrial& trial) {
   if (frames.empty()) return 0;
   const media::EncoderSpec& spec = trial.recipe.encoder;
   return combined_rate(trial, [&](const pipeline::Station& station, Runner& runner) {
-    const media::BufferPtr gpu_frames =
-        spec.gpu_frames ? media::make_gpu_frames(spec, *station.codec_device) : nullptr;
+    const media::BufferPtr gpu_frames = media::make_gpu_frames(spec, station.codec_device.get());
     media::Encoder encoder(spec, gpu_frames.get());
     const auto discard = [](media::PacketPtr /*packet*/) {};
     runner.start();

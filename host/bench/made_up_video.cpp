@@ -45,11 +45,7 @@ media::VideoFormat made_up_format(Size size, AVPixelFormat pixel_format) {
 }
 
 media::FramePtr made_up_frame(const media::VideoFormat& format, int number) {
-  media::FramePtr frame = media::make_frame();
-  frame->format = AV_PIX_FMT_YUV420P;
-  frame->width = format.size.width;
-  frame->height = format.size.height;
-  media::check(av_frame_get_buffer(frame.get(), 0), "making a frame");
+  const media::FramePtr frame = media::make_picture(AV_PIX_FMT_YUV420P, format.size);
   format.tag(*frame);
   frame->pts = number;
   for (int plane = 0; plane < 3; ++plane) {
@@ -64,10 +60,7 @@ media::FramePtr made_up_frame(const media::VideoFormat& format, int number) {
         to[x] = (from[(x + drift) % kTextureSide] >> shift) + 64 * shift;
     }
   }
-  media::Conformer conformer({.size = format.size, .format = format.pixel_format}, format.time_base);
-  conformer.push(std::move(frame));
-  conformer.push(nullptr);
-  return conformer.pull();
+  return media::conformed(*frame, {.size = format.size, .format = format.pixel_format});
 }
 
 MadeUpDepth::MadeUpDepth() {
@@ -87,7 +80,7 @@ DepthMap MadeUpDepth::map(const std::uint8_t* data, Memory memory) {
           .memory = memory};
 }
 
-MadeUpClip::MadeUpClip(Size size) : parameters_(media::allocated(avcodec_parameters_alloc())) {
+MadeUpClip::MadeUpClip(Size size) {
   // GPUs decode H.264 only up to 4096 pixels a side, and encoding HEVC this large is slow.
   const bool huge = std::max(size.width, size.height) > 4096;
   const media::EncoderRequest request{
@@ -106,8 +99,7 @@ MadeUpClip::MadeUpClip(Size size) : parameters_(media::allocated(avcodec_paramet
     encoder.encode(std::move(frame), keep);
   }
   encoder.encode(nullptr, keep);
-  media::check(avcodec_parameters_from_context(parameters_.get(), &encoder.context()),
-               "describing the video");
+  parameters_ = encoder.parameters();
 }
 
 void MadeUpClip::write(const std::string& path, std::int64_t frames) const {

@@ -35,7 +35,7 @@ class MadeUpClip {
 
  private:
   media::VideoFormat format_;
-  std::unique_ptr<AVCodecParameters, media::FreeByAddress<avcodec_parameters_free>> parameters_;
+  media::ParametersPtr parameters_;
   std::vector<media::PacketPtr> packets_;
 };
 

@@ -51,12 +51,9 @@ media::FramePtr frame_for_window(const Imath::Box2i& window, const std::string& 
   const auto side = [](std::int64_t first, std::int64_t last) {
     return static_cast<int>(std::min<std::int64_t>(last - first + 1, INT32_MAX));
   };
-  media::FramePtr frame = media::make_frame();
-  frame->format = AV_PIX_FMT_GRAYF32;
-  frame->width = side(window.min.x, window.max.x);
-  frame->height = side(window.min.y, window.max.y);
-  media::check_frame_size(frame->width, frame->height, path);
-  media::check(av_frame_get_buffer(frame.get(), 0), path);
+  const Size size{side(window.min.x, window.max.x), side(window.min.y, window.max.y)};
+  media::check_frame_size(size.width, size.height, path);
+  media::FramePtr frame = media::make_picture(AV_PIX_FMT_GRAYF32, size);
   std::fill_n(reinterpret_cast<float*>(frame->data[0]), frame->linesize[0] / sizeof(float) * frame->height,
               std::numeric_limits<float>::quiet_NaN());
   return frame;

@@ -30,7 +30,7 @@ class LiveStore final : public Store {
         reader_(input, {.low_delay = true, .stop = stop_}) {
     facts_.name = reader_.demuxer().name();
     facts_.first = reader_.read();
-    if (!facts_.first) throw Error(facts_.name + ": no picture in it can be decoded");
+    if (!facts_.first) throw reader_.demuxer().undecodable();
     facts_.orientation = media::orientation_of(reader_.demuxer().video(), *facts_.first);
     facts_.details = {"paired by arrival"};
     facts_.needs.one_cursor = true;

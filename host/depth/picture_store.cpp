@@ -25,7 +25,7 @@ LoadedPicture load_picture(const std::string& path) {
   }
   media::VideoReader reader({.path = path}, {});
   const SharedFrame frame = reader.read();
-  if (!frame) throw Error(path + ": no picture in it can be decoded");
+  if (!frame) throw reader.demuxer().undecodable();
   return {frame, media::orientation_of(reader.demuxer().video(), *frame)};
 }
 

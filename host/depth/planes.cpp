@@ -29,13 +29,13 @@ HeldMap turned(const DepthMap& map, media::Orientation turn, MapPool& pool) {
 
 void collect_distances(const DepthMap& map, std::vector<float>& distances) {
   constexpr int kPointsPerSide = 256;
-  constexpr float kFarthestReading = 1e4F;
   with_sample_type(map, [&]<class Sample>(Sample) {
     for (int y = 0; y < map.height; y += 1 + map.height / kPointsPerSide) {
       for (int x = 0; x < map.width; x += 1 + map.width / kPointsPerSide) {
         const auto sample = static_cast<float>(row_of<Sample>(map, y)[x]);
         const float distance = sample * map.scale + map.offset;
-        if (!map.has_holes || (sample > 0 && distance < kFarthestReading)) distances.push_back(distance);
+        if (!map.has_holes || (sample > 0 && distance < DepthMap::kFarthestMetres))
+          distances.push_back(distance);
       }
     }
   });

@@ -11,11 +11,7 @@ void Scaler::prepare(const Conversion& conversion) {
   const int* weights = sws_getCoefficients(matrix);
   sws_setColorspaceDetails(context_.get(), weights, static_cast<int>(range == AVCOL_RANGE_JPEG), weights, 1,
                            0, kUnchanged, kUnchanged);
-  scaled_ = media::make_frame();
-  scaled_->format = format_;
-  scaled_->width = to.width;
-  scaled_->height = to.height;
-  media::check(av_frame_get_buffer(scaled_.get(), 0), "scaling a frame for its depth");
+  scaled_ = media::make_picture(format_, to);
   conversion_ = conversion;
 }
 

@@ -9,7 +9,7 @@ namespace lcdfx::depth {
 Clock clock_of(media::VideoReader& reader, const media::StopRequested& stop) {
   const media::Demuxer& demuxer = reader.demuxer();
   const AVFrame* first = reader.peek();
-  if (first == nullptr) throw Error(demuxer.name() + ": no picture in it can be decoded");
+  if (first == nullptr) throw demuxer.undecodable();
   const bool timed = demuxer.is_repeatable() && demuxer.video().start_time != AV_NOPTS_VALUE;
   return {first->pts,
           timed && (!demuxer.clock_may_jump() || media::scan_frames(demuxer.settings(), stop).regular)};
@@ -31,7 +31,7 @@ void TimedReader::leap_towards(double seconds) {
 const SharedFrame& TimedReader::nearest(double seconds) {
   leap_towards(seconds);
   if (!current_) current_ = reader_->read();
-  if (!current_) throw Error(reader_->demuxer().name() + ": no picture in it can be decoded");
+  if (!current_) throw reader_->demuxer().undecodable();
   // Times rounded to milliseconds would send the ties of a half-rate map now one way, now the other.
   const double tie_seconds = std::min(0.002, 0.125 / av_q2d(reader_->demuxer().frame_rate()));
   // A frame that is on time needs no look at the next, for which a pipe's writer may not be ready.

@@ -23,7 +23,6 @@ struct FadePlan {
 };
 
 inline constexpr float kHoleRamp = 1e30F;
-inline constexpr float kFarthestMetres = 1e4F;
 
 LCDFX_PORTABLE float ramp_of(const FadePlan& fade, float distance) {
   return (distance - fade.near) * fade.inverse_span;
@@ -36,7 +35,7 @@ LCDFX_PORTABLE float ramp_of_sample(const FadePlan& fade, float sample, Holes /*
   const float ramp = ramp_of(fade, distance);
   if constexpr (Holes::value) {
     const float hole = fade.inverse_span > 0 ? kHoleRamp : -kHoleRamp;
-    const float reading = distance < kFarthestMetres ? ramp : hole;
+    const float reading = distance < DepthMap::kFarthestMetres ? ramp : hole;
     return is_positive_and_finite(sample) ? reading : hole;
   } else {
     return ramp;

@@ -14,6 +14,11 @@ LCDFX_PORTABLE const Channel& channel_of(const PixelFormat& format, int channel)
 
 LCDFX_PORTABLE int sample_bytes(const PixelFormat& format) { return format.bits > 8 ? 2 : 1; }
 
+inline int row_bytes_of(const DepthMap& map) {
+  return map.width * (map.sample == DepthMap::Sample::kFloat    ? 4
+                      : map.sample == DepthMap::Sample::kUint16 ? 2
+                                                                : 1);
+}
 LCDFX_PORTABLE int shift_x(const PixelFormat& format, int channel) {
   return channel == 1 || channel == 2 ? format.chroma_shift_x : 0;
 }

@@ -73,6 +73,23 @@ int check(int status, std::string_view subject) {
               status == AVERROR(EPIPE) ? Error::Kind::kOutputClosed : Error::Kind::kFailed);
 }
 
+FramePtr make_picture(AVPixelFormat format, Size size) {
+  FramePtr frame = make_frame();
+  frame->format = format;
+  frame->width = size.width;
+  frame->height = size.height;
+  check(av_frame_get_buffer(frame.get(), 0), "making a frame");
+  return frame;
+}
+
+void set_extradata(AVCodecParameters& parameters, std::span<const std::uint8_t> bytes) {
+  av_freep(&parameters.extradata);
+  parameters.extradata =
+      static_cast<std::uint8_t*>(allocated(av_mallocz(bytes.size() + AV_INPUT_BUFFER_PADDING_SIZE)));
+  parameters.extradata_size = static_cast<int>(bytes.size());
+  std::copy(bytes.begin(), bytes.end(), parameters.extradata);
+}
+
 int open_with(const Dictionary& options, std::string_view flag,
               const std::function<int(AVDictionary**)>& open) {
   AVDictionary* dictionary = nullptr;

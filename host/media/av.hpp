@@ -6,9 +6,11 @@ extern "C" {
 #include <libavutil/pixdesc.h>
 }
 
+#include <algorithm>
 #include <cstring>
 #include <functional>
 #include <memory>
+#include <span>
 #include <string>
 #include <string_view>
 
@@ -30,6 +32,7 @@ using CodecContextPtr = std::unique_ptr<AVCodecContext, FreeByAddress<avcodec_fr
 using DictionaryPtr = std::unique_ptr<AVDictionary, FreeByAddress<av_dict_free>>;
 using FramePtr = std::unique_ptr<AVFrame, FreeByAddress<av_frame_free>>;
 using PacketPtr = std::unique_ptr<AVPacket, FreeByAddress<av_packet_free>>;
+using ParametersPtr = std::unique_ptr<AVCodecParameters, FreeByAddress<avcodec_parameters_free>>;
 
 /// Tells the user something that does not stop the job.
 using Notify = std::function<void(Severity, const std::string&)>;
@@ -72,7 +75,17 @@ Object* allocated(Object* object) {
 
 inline FramePtr make_frame() { return FramePtr(allocated(av_frame_alloc())); }
 inline PacketPtr make_packet() { return PacketPtr(allocated(av_packet_alloc())); }
+inline ParametersPtr make_parameters() { return ParametersPtr(allocated(avcodec_parameters_alloc())); }
 inline FramePtr share(const AVFrame& frame) { return FramePtr(allocated(av_frame_clone(&frame))); }
+
+/// A frame in host memory, whose samples are not set.
+FramePtr make_picture(AVPixelFormat format, Size size);
+
+void set_extradata(AVCodecParameters& parameters, std::span<const std::uint8_t> bytes);
+
+inline bool is_one_of(AVCodecID id, std::initializer_list<AVCodecID> ids) {
+  return std::find(ids.begin(), ids.end(), id) != ids.end();
+}
 
 /// Calls `open(AVDictionary**)` with the options, and returns its status. Unless it fails, an option that
 /// it leaves unused is a usage error that names `flag`; with no `flag` such options are ignored.

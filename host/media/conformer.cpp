@@ -7,7 +7,6 @@
 
 #include "media/pixel_formats.hpp"
 #include "media/versions.hpp"
-#include "media/video_reader.hpp"
 
 namespace lcdfx::media {
 namespace {
@@ -145,20 +144,6 @@ FramePtr conformed(const AVFrame& frame, const Conformance& wanted) {
   conformer.push(share(frame));
   conformer.push(nullptr);
   return conformer.pull();
-}
-
-FramePtr read_picture(const std::string& path, AVPixelFormat format, int max_side) {
-  VideoReader reader({.path = path}, {});
-  const AVStream& stream = reader.demuxer().video();
-  if (std::max(stream.codecpar->width, stream.codecpar->height) > max_side) {
-    throw Error(fmt::format("{}: {}x{} is past the limit of {} pixels a side", path, stream.codecpar->width,
-                            stream.codecpar->height, max_side));
-  }
-  FramePtr frame = reader.read();
-  if (!frame) throw reader.demuxer().undecodable();
-  Conformance wanted = conformance_of(stream, *frame);
-  wanted.format = format;
-  return conformed(*frame, wanted);
 }
 
 }  // namespace lcdfx::media

@@ -71,7 +71,4 @@ class Conformer {
 /// A frame by itself, which is left as it is.
 FramePtr conformed(const AVFrame& frame, const Conformance& wanted);
 
-/// The first frame of a picture or video file, upright, in `format`. Refuses a side past `max_side`.
-FramePtr read_picture(const std::string& path, AVPixelFormat format, int max_side);
-
 }  // namespace lcdfx::media

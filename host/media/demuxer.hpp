@@ -47,6 +47,8 @@ class Demuxer {
   /// Null unless the input is real time and cannot wait. `read` then gives only the video.
   [[nodiscard]] LiveFeed* feed() const { return feed_.get(); }
 
+  /// Why such an input broke off. Empty unless it did.
+  [[nodiscard]] std::string failure() const { return feed_ ? feed_->failure() : ""; }
   /// Whether the container's clock may be reset midway. Only a scan tells if such a file can be sought.
   [[nodiscard]] bool clock_may_jump() const;
 

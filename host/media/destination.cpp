@@ -3,14 +3,6 @@
 #include <fmt/core.h>
 #include <unistd.h>
 
-extern "C" {
-#include <libavutil/avstring.h>
-}
-
-#include <fstream>
-#include <map>
-#include <set>
-
 #include "media/secrets.hpp"
 #include "media/video_device.hpp"
 
@@ -18,39 +10,6 @@ namespace lcdfx::media {
 namespace {
 
 namespace fs = std::filesystem;
-
-/// The files that a path stands for: itself, or the pictures that match it.
-std::vector<fs::path> files_named_by(const std::string& path, const char* standard_stream) {
-  if (path == "-") return {standard_stream};
-  std::vector<fs::path> files{path};
-  if (const auto numbered = NumberedName::parse(path)) {
-    for (const std::int64_t number : numbered->existing()) files.push_back(numbered->path_of(number));
-  }
-  return files;
-}
-
-/// Adds a file and, if it is an HLS or concat playlist, every file that it names. FFmpeg would tell of each
-/// only on reaching it.
-void add_with_parts(const fs::path& file, std::set<fs::path>& files) {
-  std::error_code missing;
-  if (!fs::is_regular_file(file, missing) || !files.insert(file).second) return;
-  std::ifstream text(file);
-  std::string line(4, '\0');
-  text.read(line.data(), std::ssize(line)).seekg(0);
-  if (line[0] != '#' && line != "ffco" && line != "file") return;
-  const fs::path folder = fs::canonical(fs::absolute(file).parent_path(), missing);
-  while (std::getline(text >> std::ws, line)) {
-    line.erase(line.find_last_not_of(" \t\r") + 1);
-    if (const std::size_t uri = line.find("URI=\""); uri != std::string::npos) {
-      line = line.substr(uri + 5, line.find('"', uri + 5) - uri - 5);
-    } else if (line.starts_with("file ") || line.starts_with("file\t")) {
-      const char* quoted = line.c_str() + 4;
-      const std::unique_ptr<char, decltype(&av_free)> name(allocated(av_get_token(&quoted, " \t")), av_free);
-      line = name.get();
-    }
-    add_with_parts(folder / line.substr(line.starts_with("file:") ? 5 : 0), files);
-  }
-}
 
 const AVOutputFormat* container_named(const std::string& name) {
   const AVOutputFormat* container = av_guess_format(name.c_str(), nullptr, nullptr);
@@ -87,8 +46,7 @@ void check_file_is_writable(const OutputSettings& output, const Destination& des
   if (access(folder.c_str(), W_OK) != 0) check(AVERROR(errno), output.path + ": cannot write in its folder");
   if (output.overwrite) return;
   const bool numbered = destination.kind == Destination::Kind::kNumberedPictures;
-  for (const fs::path& file :
-       numbered ? files_named_by(output.path, "") : std::vector<fs::path>{output.path}) {
+  for (const fs::path& file : numbered ? files_named_by(output.path) : std::vector<fs::path>{output.path}) {
     if (fs::exists(file, missing)) throw Error::usage(file.string() + ": exists; add -y to replace it");
   }
 }
@@ -132,29 +90,6 @@ Destination find_destination(const OutputSettings& output) {
   }
   if (destination.location == Location::kFile) check_file_is_writable(output, destination);
   return destination;
-}
-
-void refuse_overwriting(const std::vector<std::string>& inputs, const OutputSettings& output) {
-  if (output.format == "null") return;
-  std::multimap<std::uintmax_t, fs::path> outputs_by_size;
-  std::error_code no_file;
-  for (const fs::path& file : files_named_by(output.path, "/dev/stdout")) {
-    const std::uintmax_t size = fs::file_size(file, no_file);
-    if (!no_file) outputs_by_size.emplace(size, file);
-  }
-  if (outputs_by_size.empty()) return;
-  std::set<fs::path> files;
-  for (const std::string& input : inputs) {
-    for (const fs::path& file : files_named_by(input, "/dev/stdin")) add_with_parts(file, files);
-  }
-  for (const fs::path& file : files) {
-    const auto [begin, end] = outputs_by_size.equal_range(fs::file_size(file, no_file));
-    for (auto other = begin; other != end; ++other) {
-      if (!fs::equivalent(file, other->second, no_file)) continue;
-      throw Error::usage(
-          fmt::format("{}: is the input {}; name another output", other->second.string(), file.string()));
-    }
-  }
 }
 
 }  // namespace lcdfx::media

@@ -37,7 +37,4 @@ struct Destination {
 /// Throws a usage Error when there is no such format, or the file exists and may not be replaced.
 Destination find_destination(const OutputSettings& output);
 
-/// Throws a usage Error if the output is one of these inputs or a part of a playlist, under any name.
-void refuse_overwriting(const std::vector<std::string>& inputs, const OutputSettings& output);
-
 }  // namespace lcdfx::media

@@ -5,10 +5,9 @@ extern "C" {
 #include <libavutil/imgutils.h>
 }
 
-#include <fmt/core.h>
-
 #include <mutex>
 
+#include "media/encoder_tuning.hpp"
 #include "media/pixel_formats.hpp"
 #include "media/versions.hpp"
 
@@ -22,45 +21,6 @@ constexpr int kLongestDelayFrames = 2;
 constexpr const char* kPaletteChain =
     "split[frame][copy];[copy]palettegen=stats_mode=single[palette];[frame][palette]paletteuse=new=1:dither="
     "none";
-
-void prepend(Dictionary& options, const std::string& key, const std::string& parameters) {
-  std::string& value = options[key];
-  value = value.empty() ? parameters : parameters + ":" + value;
-}
-
-std::string x265_hdr_parameters(const VideoFormat& format) {
-  std::string parameters;
-  if (format.mastering && format.mastering->has_primaries != 0 && format.mastering->has_luminance != 0) {
-    const AVMasteringDisplayMetadata& display = *format.mastering;
-    const auto pair = [](AVRational first, AVRational second, double unit) {
-      return fmt::format("({:.0f},{:.0f})", av_q2d(first) * unit, av_q2d(second) * unit);
-    };
-    const auto primary = [&](int i) {
-      return pair(display.display_primaries[i][0], display.display_primaries[i][1], 50000);
-    };
-    parameters += fmt::format(":master-display=G{}B{}R{}WP{}L{}", primary(1), primary(2), primary(0),
-                              pair(display.white_point[0], display.white_point[1], 50000),
-                              pair(display.max_luminance, display.min_luminance, 10000));
-  }
-  if (format.light_level)
-    parameters += fmt::format(":max-cll={},{}", format.light_level->MaxCLL, format.light_level->MaxFALL);
-  return parameters;
-}
-
-/// What an encoder needs however it is tuned: to stay quiet, keep to its cores, and write headers that
-/// suit every segment.
-Dictionary with_essentials(const EncoderSpec& spec) {
-  Dictionary options = spec.options;
-  const std::string_view name = spec.codec->name;
-  // Without force-cfr, x264 states the clock's rate as the frame rate. Each frame keeps its time either way.
-  if (name.starts_with("libx264")) prepend(options, "x264-params", "stitchable=1:force-cfr=1");
-  if (name == "libx265") {
-    prepend(options, "x265-params",
-            fmt::format("log-level=none:info=0:pools={}{}", spec.threads, x265_hdr_parameters(spec.format)));
-  }
-  if (name == "libsvtav1") setenv("SVT_LOG", "0", 0);  // Its only switch.
-  return options;
-}
 
 /// SVT-AV1 fills one table for the whole process when an encoder opens, and frees it when any closes, with no
 /// lock of its own.
@@ -104,8 +64,9 @@ VideoFormat EncoderSpec::drawn_format() const {
   return drawn;
 }
 
-BufferPtr make_gpu_frames(const EncoderSpec& spec, AVBufferRef& codec_device) {
-  BufferPtr frames(allocated(av_hwframe_ctx_alloc(&codec_device)));
+BufferPtr make_gpu_frames(const EncoderSpec& spec, AVBufferRef* codec_device) {
+  if (!spec.gpu_frames) return nullptr;
+  BufferPtr frames(allocated(av_hwframe_ctx_alloc(codec_device)));
   auto& pool = *reinterpret_cast<AVHWFramesContext*>(frames->data);
   pool.format = AV_PIX_FMT_CUDA;
   pool.sw_format = spec.format.pixel_format;
@@ -117,7 +78,7 @@ BufferPtr make_gpu_frames(const EncoderSpec& spec, AVBufferRef& codec_device) {
 
 Encoder::Encoder(const EncoderSpec& spec, AVBufferRef* gpu_frames)
     : subject_(std::string("the encoder ") + spec.codec->name),
-      icc_profile_(spec.format.icc_profile),
+      format_(spec.format),
       context_(allocated(avcodec_alloc_context3(spec.codec))) {
   const VideoFormat& format = spec.format;
   AVCodecContext& context = *context_;
@@ -155,6 +116,13 @@ Encoder::~Encoder() {
   context_.reset();
 }
 
+ParametersPtr Encoder::parameters() const {
+  ParametersPtr parameters = make_parameters();
+  check(avcodec_parameters_from_context(parameters.get(), context_.get()), subject_);
+  parameters->format = format_.pixel_format;  // Also where the frames come in the GPU's memory.
+  return parameters;
+}
+
 void Encoder::encode(FramePtr frame, const PacketHandler& on_packet) {
   const bool finishes = !frame;
   if (finishes && durations_.empty() && frames_sent_ == 0) return;
@@ -184,10 +152,10 @@ void Encoder::send(FramePtr frame, const PacketHandler& on_packet) {
     frame->quality = context_->global_quality;
     ++frames_sent_;
   }
-  if (frame && !icc_profile_.empty()) {
+  if (frame && !format_.icc_profile.empty()) {
     AVFrameSideData* profile =
-        allocated(av_frame_new_side_data(frame.get(), AV_FRAME_DATA_ICC_PROFILE, icc_profile_.size()));
-    std::copy(icc_profile_.begin(), icc_profile_.end(), profile->data);
+        allocated(av_frame_new_side_data(frame.get(), AV_FRAME_DATA_ICC_PROFILE, format_.icc_profile.size()));
+    std::copy(format_.icc_profile.begin(), format_.icc_profile.end(), profile->data);
   }
   check(avcodec_send_frame(context_.get(), frame.get()), subject_);
   frame.reset();

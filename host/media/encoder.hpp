@@ -27,8 +27,8 @@ struct EncoderSpec {
   [[nodiscard]] VideoFormat drawn_format() const;
 };
 
-/// A pool of GPU frames on a device, for an encoder that takes them.
-BufferPtr make_gpu_frames(const EncoderSpec& spec, AVBufferRef& codec_device);
+/// A pool of frames on the device. Null unless the encoder takes such frames.
+BufferPtr make_gpu_frames(const EncoderSpec& spec, AVBufferRef* codec_device);
 
 /// Encodes one run of frames, which starts with a keyframe and refers to nothing outside itself.
 class Encoder {
@@ -41,7 +41,8 @@ class Encoder {
   Encoder(const Encoder&) = delete;
   Encoder& operator=(const Encoder&) = delete;
 
-  [[nodiscard]] const AVCodecContext& context() const { return *context_; }
+  /// What a container needs to know of the stream.
+  [[nodiscard]] ParametersPtr parameters() const;
 
   /// The frame is in the drawn format and timed in the spec's time base. Null finishes the run.
   void encode(FramePtr frame, const PacketHandler& on_packet);
@@ -50,7 +51,7 @@ class Encoder {
   void send(FramePtr frame, const PacketHandler& on_packet);
 
   std::string subject_;
-  std::vector<std::uint8_t> icc_profile_;
+  VideoFormat format_;
   CodecContextPtr context_;
   std::optional<Conformer> converter_;
   std::optional<FilterGraph> palette_maker_;

@@ -88,9 +88,8 @@ bool holds(const Destination& destination, const AVCodec& codec) {
   if (destination.format == "yuv4mpegpipe") return codec.id == AV_CODEC_ID_WRAPPED_AVFRAME;
   // A transport stream takes anything, as private data that nothing plays.
   if (destination.format == "mpegts") {
-    return codec.id == AV_CODEC_ID_H264 || codec.id == AV_CODEC_ID_HEVC ||
-           codec.id == AV_CODEC_ID_MPEG2VIDEO || codec.id == AV_CODEC_ID_MPEG1VIDEO ||
-           codec.id == AV_CODEC_ID_MPEG4;
+    return is_one_of(codec.id, {AV_CODEC_ID_H264, AV_CODEC_ID_HEVC, AV_CODEC_ID_MPEG2VIDEO,
+                                AV_CODEC_ID_MPEG1VIDEO, AV_CODEC_ID_MPEG4});
   }
   return avformat_query_codec(destination.container, codec.id, FF_COMPLIANCE_NORMAL) != 0;
 }
@@ -175,13 +174,14 @@ EncoderSpec choose_encoder(const EncoderRequest& request, const Notify& notify) 
   if (!named && request.destination.kind == Destination::Kind::kNothing) return spec_for(request, nullptr);
   const Names names =
       narrowed(named ? encoders_of(request.output.codec) : default_encoders(request), request);
-  Error failure(fmt::format("this FFmpeg has no encoder {}; name another with --codec", names.back()));
+  Error failure(fmt::format("this FFmpeg has no encoder {}{}", names.back(),
+                            named ? "" : "; name another with --codec"));
   for (const std::string& name : names) {
     const AVCodec* codec = avcodec_find_encoder_by_name(name.c_str());
     if (codec == nullptr) continue;
     try {
       EncoderSpec spec = spec_for(request, codec);
-      const BufferPtr gpu_frames = spec.gpu_frames ? make_gpu_frames(spec, *request.codec_device) : nullptr;
+      const BufferPtr gpu_frames = make_gpu_frames(spec, request.codec_device);
       const Encoder trial(spec, gpu_frames.get());
       mention_losses(request, spec, notify);
       return spec;

@@ -1,5 +1,7 @@
 #include "media/encoder_tuning.hpp"
 
+#include <fmt/core.h>
+
 #include <algorithm>
 
 namespace lcdfx::media {
@@ -79,7 +81,44 @@ Dictionary fixed_quantiser(int quantiser) {
   return {{"flags", "+qscale"}, {"global_quality", std::to_string(quantiser * FF_QP2LAMBDA)}, {"qmin", "1"}};
 }
 
+void prepend(Dictionary& options, const std::string& key, const std::string& parameters) {
+  std::string& value = options[key];
+  value = value.empty() ? parameters : parameters + ":" + value;
+}
+
+std::string x265_hdr_parameters(const VideoFormat& format) {
+  std::string parameters;
+  if (format.mastering && format.mastering->has_primaries != 0 && format.mastering->has_luminance != 0) {
+    const AVMasteringDisplayMetadata& display = *format.mastering;
+    const auto pair = [](AVRational first, AVRational second, double unit) {
+      return fmt::format("({:.0f},{:.0f})", av_q2d(first) * unit, av_q2d(second) * unit);
+    };
+    const auto primary = [&](int i) {
+      return pair(display.display_primaries[i][0], display.display_primaries[i][1], 50000);
+    };
+    parameters += fmt::format(":master-display=G{}B{}R{}WP{}L{}", primary(1), primary(2), primary(0),
+                              pair(display.white_point[0], display.white_point[1], 50000),
+                              pair(display.max_luminance, display.min_luminance, 10000));
+  }
+  if (format.light_level)
+    parameters += fmt::format(":max-cll={},{}", format.light_level->MaxCLL, format.light_level->MaxFALL);
+  return parameters;
+}
+
 }  // namespace
+
+Dictionary with_essentials(const EncoderSpec& spec) {
+  Dictionary options = spec.options;
+  const std::string_view name = spec.codec->name;
+  // Without force-cfr, x264 states the clock's rate as the frame rate. Each frame keeps its time either way.
+  if (name.starts_with("libx264")) prepend(options, "x264-params", "stitchable=1:force-cfr=1");
+  if (name == "libx265") {
+    prepend(options, "x265-params",
+            fmt::format("log-level=none:info=0:pools={}{}", spec.threads, x265_hdr_parameters(spec.format)));
+  }
+  if (name == "libsvtav1") setenv("SVT_LOG", "0", 0);  // Its only switch.
+  return options;
+}
 
 Dictionary tuned_options(const EncoderSpec& spec, const EncodingAim& aim) {
   const std::string_view name = spec.codec->name;

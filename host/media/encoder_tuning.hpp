@@ -16,4 +16,8 @@ struct EncodingAim {
 /// lcdfx's own options for an encoder. docs/performance.md has the measurements behind them.
 Dictionary tuned_options(const EncoderSpec& spec, const EncodingAim& aim);
 
+/// What an encoder needs however it is tuned: to stay quiet, keep to its cores, and write headers that
+/// suit every segment.
+Dictionary with_essentials(const EncoderSpec& spec);
+
 }  // namespace lcdfx::media

@@ -27,9 +27,8 @@ AVPixelFormat prefer_gpu(AVCodecContext* decoder, const AVPixelFormat* offered) 
 
 bool nvdec_decodes(AVCodecID codec) {
   // AV1 stays with dav1d: FFmpeg's own decoder has no software to fall back on where the GPU lacks it.
-  constexpr std::array kCodecs{AV_CODEC_ID_H264, AV_CODEC_ID_HEVC,       AV_CODEC_ID_VP9,
-                               AV_CODEC_ID_VP8,  AV_CODEC_ID_MPEG2VIDEO, AV_CODEC_ID_VC1};
-  return std::find(kCodecs.begin(), kCodecs.end(), codec) != kCodecs.end();
+  return is_one_of(codec, {AV_CODEC_ID_H264, AV_CODEC_ID_HEVC, AV_CODEC_ID_VP9, AV_CODEC_ID_VP8,
+                           AV_CODEC_ID_MPEG2VIDEO, AV_CODEC_ID_VC1});
 }
 
 }  // namespace
@@ -38,24 +37,6 @@ void offer_gpu(AVCodecContext& decoder, AVBufferRef& codec_device) {
   if (!nvdec_decodes(decoder.codec_id)) return;
   decoder.hw_device_ctx = allocated(av_buffer_ref(&codec_device));
   decoder.get_format = prefer_gpu;
-}
-
-void try_gpu_decoding(EncoderSpec spec, AVBufferRef& codec_device) {
-  const AVCodec* codec = avcodec_find_decoder(spec.codec->id);
-  const CodecContextPtr decoder(allocated(avcodec_alloc_context3(codec)));
-  offer_gpu(*decoder, codec_device);
-  check(avcodec_open2(decoder.get(), codec, nullptr), "the decoder");
-  spec.gpu_frames = false;
-  Encoder encoder(spec, nullptr);
-  const auto decode = [&](PacketPtr packet) {
-    check(avcodec_send_packet(decoder.get(), packet.get()), "the decoder");
-  };
-  encoder.encode(grey_frame(spec.format), decode);
-  encoder.encode(nullptr, decode);
-  decode(nullptr);
-  const FramePtr frame = make_frame();
-  check(avcodec_receive_frame(decoder.get(), frame.get()), "the decoder");
-  if (frame->hw_frames_ctx == nullptr) throw Error("the GPU refuses it");
 }
 
 }  // namespace lcdfx::media

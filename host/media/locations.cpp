@@ -91,4 +91,12 @@ std::vector<std::int64_t> NumberedName::existing() const {
   return numbers;
 }
 
+std::vector<fs::path> files_named_by(const std::string& path) {
+  std::vector<fs::path> files{path};
+  if (const auto numbered = NumberedName::parse(path)) {
+    for (const std::int64_t number : numbered->existing()) files.push_back(numbered->path_of(number));
+  }
+  return files;
+}
+
 }  // namespace lcdfx::media

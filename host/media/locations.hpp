@@ -45,6 +45,9 @@ class NumberedName {
   int digits_ = 0;
 };
 
+/// The files that a path stands for: itself, and the pictures that match it.
+std::vector<std::filesystem::path> files_named_by(const std::string& path);
+
 bool is_picture_extension(const std::string& extension);
 
 }  // namespace lcdfx::media

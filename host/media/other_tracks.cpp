@@ -7,25 +7,22 @@
 namespace lcdfx::media {
 namespace {
 
-bool among(AVCodecID id, std::initializer_list<AVCodecID> ids) {
-  return std::find(ids.begin(), ids.end(), id) != ids.end();
-}
-
 /// FFmpeg writes more into MP4 and transport streams than players read from them, so those have lists.
 bool holds_track(const Destination& destination, AVCodecID id) {
   const bool broadcast_sound =
-      among(id, {AV_CODEC_ID_AAC, AV_CODEC_ID_MP3, AV_CODEC_ID_AC3, AV_CODEC_ID_EAC3});
+      is_one_of(id, {AV_CODEC_ID_AAC, AV_CODEC_ID_MP3, AV_CODEC_ID_AC3, AV_CODEC_ID_EAC3});
   if (destination.format == "mpegts") {
     return broadcast_sound ||
-           among(id, {AV_CODEC_ID_MP2, AV_CODEC_ID_OPUS, AV_CODEC_ID_DTS, AV_CODEC_ID_TRUEHD,
-                      AV_CODEC_ID_AAC_LATM, AV_CODEC_ID_DVB_SUBTITLE, AV_CODEC_ID_DVB_TELETEXT});
+           is_one_of(id, {AV_CODEC_ID_MP2, AV_CODEC_ID_OPUS, AV_CODEC_ID_DTS, AV_CODEC_ID_TRUEHD,
+                          AV_CODEC_ID_AAC_LATM, AV_CODEC_ID_DVB_SUBTITLE, AV_CODEC_ID_DVB_TELETEXT});
   }
   if (destination.format == "rtsp" || destination.format == "flv") return id == AV_CODEC_ID_AAC;
   const bool listed = avformat_query_codec(destination.container, id, FF_COMPLIANCE_NORMAL) == 1;
   if (!destination.is_quicktime_like()) return listed;
   const bool pcm = destination.format == "mov" && std::string_view(avcodec_get_name(id)).starts_with("pcm_");
   const bool opus = destination.format == "mp4" && id == AV_CODEC_ID_OPUS;
-  return listed && (broadcast_sound || pcm || opus || among(id, {AV_CODEC_ID_ALAC, AV_CODEC_ID_MOV_TEXT}));
+  return listed &&
+         (broadcast_sound || pcm || opus || is_one_of(id, {AV_CODEC_ID_ALAC, AV_CODEC_ID_MOV_TEXT}));
 }
 
 const AVCodec* stand_in_codec(const Destination& destination, const AVCodecParameters& track) {
@@ -80,7 +77,7 @@ bool add_attachment(AVFormatContext& output, const AVStream& track, const Output
   const Destination& destination = request.destination;
   const bool cover = (track.disposition & AV_DISPOSITION_ATTACHED_PIC) != 0;
   const AVCodecID id = track.codecpar->codec_id;
-  if (cover && !among(id, {AV_CODEC_ID_MJPEG, AV_CODEC_ID_PNG})) return false;
+  if (cover && !is_one_of(id, {AV_CODEC_ID_MJPEG, AV_CODEC_ID_PNG})) return false;
   if (cover && destination.format == "mp4" && destination.location == Location::kFile) {
     tracks.push_back({track.index,
                       track.time_base,
@@ -96,11 +93,7 @@ bool add_attachment(AVFormatContext& output, const AVStream& track, const Output
   AVCodecParameters& file = *stream.codecpar;
   file.codec_type = AVMEDIA_TYPE_ATTACHMENT;
   stream.disposition = 0;
-  av_freep(&file.extradata);
-  file.extradata_size = track.attached_pic.size;
-  file.extradata =
-      static_cast<std::uint8_t*>(allocated(av_mallocz(file.extradata_size + AV_INPUT_BUFFER_PADDING_SIZE)));
-  std::copy_n(track.attached_pic.data, file.extradata_size, file.extradata);
+  set_extradata(file, {track.attached_pic.data, static_cast<std::size_t>(track.attached_pic.size)});
   av_dict_set(&stream.metadata, "filename", id == AV_CODEC_ID_PNG ? "cover.png" : "cover.jpg",
               AV_DICT_DONT_OVERWRITE);
   av_dict_set(&stream.metadata, "mimetype", id == AV_CODEC_ID_PNG ? "image/png" : "image/jpeg",

@@ -10,10 +10,6 @@
 namespace lcdfx::media {
 namespace {
 
-bool is_one_of(AVCodecID id, std::initializer_list<AVCodecID> ids) {
-  return std::find(ids.begin(), ids.end(), id) != ids.end();
-}
-
 bool is_always_lossless(AVCodecID id) {
   const AVCodecDescriptor* descriptor = avcodec_descriptor_get(id);
   return descriptor != nullptr &&

@@ -49,12 +49,8 @@ void VideoFormat::tag(AVFrame& frame) const {
 }
 
 FramePtr grey_frame(const VideoFormat& format) {
-  FramePtr frame = make_frame();
-  frame->format = format.pixel_format;
-  frame->width = format.size.width;
-  frame->height = format.size.height;
+  FramePtr frame = make_picture(format.pixel_format, format.size);
   frame->pts = 0;
-  check(av_frame_get_buffer(frame.get(), 0), "making a frame");
   std::memset(frame->buf[0]->data, 128, frame->buf[0]->size);
   return frame;
 }

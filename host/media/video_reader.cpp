@@ -5,6 +5,7 @@
 #include <utility>
 
 #include "media/gpu_decoding.hpp"
+#include "media/h264.hpp"
 #include "media/pixel_formats.hpp"
 
 namespace lcdfx::media {
@@ -17,23 +18,6 @@ const AVCodec* alpha_decoder(const AVStream& stream) {
   const AVCodecID codec = stream.codecpar->codec_id;
   if (codec == AV_CODEC_ID_VP9) return avcodec_find_decoder_by_name("libvpx-vp9");
   return codec == AV_CODEC_ID_VP8 ? avcodec_find_decoder_by_name("libvpx") : nullptr;
-}
-
-/// Whether the packet starts a picture that makes the decoder forget all before it, as a flush would.
-bool is_h264_idr(const AVCodecContext& decoder, const AVPacket& packet) {
-  if (decoder.codec_id != AV_CODEC_ID_H264) return false;
-  // MP4 and Matroska put a length before each unit, and transport streams the bytes 0, 0, 1.
-  const int length_bytes =
-      decoder.extradata_size > 4 && decoder.extradata[0] == 1 ? (decoder.extradata[4] & 3) + 1 : 0;
-  const int prefix_bytes = length_bytes > 0 ? length_bytes : 3;
-  for (std::int64_t at = 0; at + prefix_bytes < packet.size;) {
-    std::int64_t prefix = 0;
-    for (int i = 0; i < prefix_bytes; ++i) prefix = prefix << 8 | packet.data[at + i];
-    const int type = length_bytes > 0 || prefix == 1 ? packet.data[at + prefix_bytes] & 0x1f : 0;
-    if (type >= 1 && type <= 5) return type == 5;
-    at += length_bytes > 0 ? length_bytes + prefix : 1;
-  }
-  return false;
 }
 
 }  // namespace

@@ -21,6 +21,11 @@ std::int64_t host_bytes_per_pixel(const media::EncoderSpec& encoder) {
 
 }  // namespace
 
+bool runs_alone(const media::EncoderSpec& encoder) {
+  // SVT-AV1's encoders share a table that closing any of them frees. One fills the cores by itself.
+  return encoder.codec != nullptr && std::string_view(encoder.codec->name) == "libsvtav1";
+}
+
 int most_useful_jobs(const Recipe& recipe, const Backends& backends) {
   constexpr int kJobsPerGpu = 14;  // Two for each decoder of the GPUs that have the most.
   constexpr int kNvencJobsPerGpu = 4;
@@ -29,10 +34,7 @@ int most_useful_jobs(const Recipe& recipe, const Backends& backends) {
   const int cores = usable_cores();
   const bool on_gpu = backends.front()->is_gpu();
   // One job's own threads keep a few cores busy.
-  if (recipe.needs.one_job || (!on_gpu && cores < 4)) return 1;
-  // SVT-AV1 fills the cores by itself, and its encoders share tables that opening one rewrites.
-  if (encoder.codec != nullptr && std::string_view(encoder.codec->name) == "libsvtav1") return 1;
-
+  if (recipe.needs.one_job || runs_alone(encoder) || (!on_gpu && cores < 4)) return 1;
   const auto gpus = std::ssize(backends);
   std::int64_t jobs = cores;
   if (on_gpu && encoder.codec == nullptr) jobs = std::min<std::int64_t>(kJobsPerGpu * gpus, 2 * jobs);

@@ -5,6 +5,9 @@
 
 namespace lcdfx::pipeline {
 
+/// Whether two such encoders cannot be open at once, whatever the user asks for.
+bool runs_alone(const media::EncoderSpec& encoder);
+
 /// The most jobs that would pay on this machine and fit in its memory, however long the file is.
 int most_useful_jobs(const Recipe& recipe, const Backends& backends);
 

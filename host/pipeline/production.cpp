@@ -5,13 +5,13 @@
 #include <future>
 
 #include "media/encoder_choice.hpp"
+#include "media/overwriting.hpp"
 #include "pipeline/job_count.hpp"
 #include "pipeline/mask_file.hpp"
 
 namespace lcdfx::pipeline {
 namespace {
 
-constexpr double kLongestSegmentSeconds = 10;
 /// GIF counts in hundredths of a second, and browsers stretch a single one to ten.
 constexpr double kShortestGifFrameSeconds = 0.02;
 
@@ -20,11 +20,6 @@ bool is_masked(const Look& look, Size frame) {
   const Size cell = effect::whole_cell(look, frame);
   return look.lcd && look.mask != "none" && !look.fade.show && look.fade.beyond == Beyond::kPixelated &&
          look.strength >= 0.5 && std::min(cell.width, cell.height) >= 12;
-}
-
-const char* encoder_label(const AVCodec* codec) {
-  if (codec == nullptr) return "none";
-  return codec->id == AV_CODEC_ID_WRAPPED_AVFRAME ? "rawvideo" : codec->name;
 }
 
 void mention_other_videos(const media::Demuxer& input, std::optional<int> depth_track,
@@ -75,11 +70,13 @@ void Production::open_input(std::future<Backends>& starting) {
     if (backends_.front()->is_gpu())
       codec_device = stations_.emplace_back(*backends_.front(), 1).codec_device.get();
   }
-  source_ = std::make_unique<Source>(job_.input,
-                                     reader_settings(job_.input, file ? 1 : 0, codec_device, supervisor_));
+  media::ReaderSettings settings = reader_settings(job_.input, file ? 1 : 0, codec_device, supervisor_);
+  if (!file) settings.on_other_packet = [this](media::PacketPtr packet) { relay_.take(std::move(packet)); };
+  source_ = std::make_unique<Source>(job_.input, std::move(settings));
   recipe_.paced = recipe_.played && source_->demuxer().feed() == nullptr;
   if (destination_.is_plain_rgb()) source_->make_pixels_square();
   recipe_.source = source_.get();
+  recipe_.relay = &relay_;
 }
 
 void Production::open_depth() {
@@ -113,7 +110,7 @@ void Production::choose_encoder() {
                                 .transparent = source_->is_transparent(),
                                 .low_delay = job_.input.realtime || destination_.live,
                                 .codec_device = station.codec_device.get()};
-  if (recipe_.needs.picture_region) request.source.size = recipe_.needs.picture_region->size;
+  request.source.size = recipe_.picture_size();
   request.masked = is_masked(job_.look, request.source.size);
   if (job_.look.fade.show && request.source.is_hdr()) request.source.make_sdr();
   recipe_.encoder = media::choose_encoder(request, supervisor_.notifier());
@@ -127,89 +124,16 @@ int Production::wanted_jobs() const {
   return too_short ? 1 : most_useful_jobs(recipe_, backends_);
 }
 
-const media::FrameIndex& Production::index() {
-  if (!index_) index_ = media::scan_frames(job_.input, supervisor_.stop_request(), source_->end_ticks());
-  return *index_;
-}
-
-std::int64_t Production::look_back_ticks() const {
-  const NightVision& night = job_.look.night_vision;
-  const bool follows_gain = !night.gain && (night.always || !night.ranges.empty());
-  // The deinterlacer needs the frame before the first that is used.
-  const double seconds = (follows_gain ? effect::kGainSeconds : 0) +
-                         (source_->may_be_interlaced() ? 2 / av_q2d(source_->format().frame_rate) : 0);
-  return std::llround(std::ceil(seconds / av_q2d(source_->format().time_base)));
-}
-
-Segment Production::whole() {
-  Segment segment{source_->begin_ticks(), source_->end_ticks()};
-  const media::Demuxer& input = source_->demuxer();
-  if (!source_->span().cuts_start || !input.is_repeatable() || input.is_still_picture()) return segment;
-  // A container's own index is enough to find the start, unless frames must be counted on the way there.
-  if (recipe_.needs.frame_numbers || input.clock_may_jump()) {
-    if (!index().regular) return segment;
-    segment.first_number = index().count_before(segment.begin_ticks);
-  }
-  segment.decode_from_ticks = segment.begin_ticks - look_back_ticks();
-  return segment;
-}
-
-std::string Production::obstacle_to_cutting() {
-  const media::Demuxer& input = source_->demuxer();
-  if (!input.is_repeatable() || job_.input.realtime) return "it is live, or can be read only once";
-  if (recipe_.played) return "it is shown as it is made";
-  if (input.is_still_picture() || recipe_.one_frame) return "there is only one picture to make";
-  if (recipe_.needs.one_cursor) return "its depth can be read only once";
-  if (!media::can_join_segments(recipe_.encoder))
-    return fmt::format("what the encoder {} writes cannot be joined", recipe_.encoder.codec->name);
-  if (!index().regular)
-    return "its timestamps are missing, repeat or go back (copy it into a new .mp4 with ffmpeg first)";
-  return "";
-}
-
-std::vector<Segment> Production::cut(int jobs, std::int64_t short_frames) {
-  if (!obstacle_to_cutting().empty()) return {whole()};
-  const std::int64_t longest = std::llround(kLongestSegmentSeconds / av_q2d(source_->format().time_base));
-  const std::int64_t fewest = job_.jobs ? 1 : std::min(short_frames, fewest_useful_frames(recipe_));
-  return cut_segments(index(), whole(), {look_back_ticks(), longest, fewest, jobs});
-}
-
 void Production::pin_encoder(const Dictionary& options, int threads) {
   recipe_.encoder.options = options;
   pinned_encoder_threads_ = threads;
 }
 
-int Production::staff(int jobs) {
+void Production::staff(int jobs) {
+  if (runs_alone(recipe_.encoder)) jobs = 1;
   share_cores(recipe_, jobs, backends_.front()->is_gpu());
   recipe_.encoder.threads = pinned_encoder_threads_.value_or(recipe_.encoder.threads);
-  for (int lane = 0; lane < jobs; ++lane) {
-    try {
-      if (std::ssize(stations_) == lane)
-        stations_.emplace_back(*backends_[lane % backends_.size()], recipe_.render_threads);
-      lanes_.emplace_back(recipe_, stations_.back(), supervisor_);
-    } catch (const Error&) {
-      // A hardware encoder allows only so many sessions.
-      if (lanes_.empty()) throw;
-      break;
-    }
-  }
-  video_parameters_.reset(media::allocated(avcodec_parameters_alloc()));
-  if (const media::Encoder* encoder = lanes_.front().encoder()) {
-    media::check(avcodec_parameters_from_context(video_parameters_.get(), &encoder->context()),
-                 "describing the video");
-    video_parameters_->format = recipe_.encoder.format.pixel_format;
-  }
-  const media::EncoderSpec& encoder = recipe_.encoder;
-  setup_ = {.size = encoder.format.size,
-            .frames_per_second = av_q2d(encoder.format.frame_rate),
-            .backend = backends_.front()->name() +
-                       (backends_.size() > 1 ? fmt::format(" and {} more", backends_.size() - 1) : ""),
-            .encoder = encoder_label(encoder.codec),
-            .depth = depth_ ? depth_->description() : "",
-            .jobs = static_cast<int>(lanes_.size())};
-  if (recipe_.played) player_.emplace(recipe_, destination_, lanes_.front(), stations_.front(), supervisor_);
-  source_->skip_to_now();
-  return setup_.jobs;
+  crew_ = std::make_unique<Crew>(jobs, recipe_, destination_, backends_, stations_, supervisor_);
 }
 
 media::OutputRequest output_request_for(const Job& job, const media::Destination& destination,
@@ -227,63 +151,14 @@ media::OutputRequest output_request_for(const Job& job, const media::Destination
 
 media::OutputRequest Production::output_request() const {
   media::OutputRequest request = output_request_for(job_, destination_, *source_, supervisor_);
-  request.video = video_parameters_.get();
+  request.video = &crew_->stream();
   request.format = recipe_.encoder.format;
   return request;
 }
 
-void Production::render(std::vector<Segment> segments, SegmentSink& sink) {
-  // A live input's span has moved on since it was cut.
-  if (source_->demuxer().feed() != nullptr) segments = {whole()};
-  const double total_seconds = recipe_.one_frame ? 0 : source_->expected_seconds();
-  std::atomic<bool> started = false;
-  Schedule schedule{std::move(segments), [&](const std::string& decoder) {
-                      setup_.decoder = decoder;
-                      supervisor_.tell(&Observer::on_start, setup_);
-                      started = true;
-                    }};
-  const auto guarded = [&](const auto& work) {
-    try {
-      work();
-    } catch (...) {
-      supervisor_.fail();
-      for (Lane& lane : lanes_) lane.close();
-      sink.abandon();
-    }
-  };
-  std::vector<std::future<void>> threads;
-  const auto start = [&](auto stage) { threads.push_back(std::async(std::launch::async, guarded, stage)); };
-  guarded([&] {
-    for (Lane& lane : lanes_) {
-      start([&] { lane.read(schedule); });
-      if (player_) {
-        start([&] { player_->play(sink); });
-        break;
-      }
-      start([&] { lane.render(); });
-      start([&] { lane.encode(sink); });
-    }
-    for (const std::future<void>& thread : threads) {
-      while (thread.wait_for(std::chrono::milliseconds(100)) != std::future_status::ready) {
-        note_gpu_memory();
-        if (started) supervisor_.tell(&Observer::on_progress, supervisor_.meter().progress(total_seconds));
-      }
-    }
-    note_gpu_memory();
-  });
-  threads.clear();
-  supervisor_.throw_if_failed();
-}
-
-void Production::note_gpu_memory() {
-  std::int64_t bytes = 0;
-  for (const auto& backend : backends_) bytes += backend->gpu_bytes_in_use();
-  supervisor_.meter().note_gpu_bytes(bytes);
-}
-
 Report Production::report() const {
   Report report = supervisor_.meter().report();
-  report.setup = setup_;
+  if (crew_) report.setup = crew_->setup();
   if (recipe_.paced) report.bottleneck = "the video's own speed";
   return report;
 }

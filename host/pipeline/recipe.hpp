@@ -3,6 +3,7 @@
 #include "depth/depth.hpp"
 #include "effect/mask_tile.hpp"
 #include "media/encoder.hpp"
+#include "pipeline/relay.hpp"
 #include "pipeline/source.hpp"
 
 namespace lcdfx::pipeline {
@@ -10,6 +11,7 @@ namespace lcdfx::pipeline {
 /// How each frame is made, settled before the first. Every job of a run follows the same one.
 struct Recipe {
   Source* source = nullptr;
+  Relay* relay = nullptr;
   /// Null without depth.
   depth::Source* depth = nullptr;
   depth::Needs needs;
@@ -26,6 +28,11 @@ struct Recipe {
   bool paced = false;
   int decode_threads = 1;
   int render_threads = 1;
+
+  /// The source's size, less any part of it that is depth.
+  [[nodiscard]] Size picture_size() const {
+    return needs.picture_region ? needs.picture_region->size : source->format().size;
+  }
 };
 
 }  // namespace lcdfx::pipeline

@@ -4,6 +4,7 @@
 
 #include "lcdfx/options.hpp"
 #include "media/encoder_choice.hpp"
+#include "media/overwriting.hpp"
 #include "pipeline/ordered_writer.hpp"
 #include "pipeline/production.hpp"
 
@@ -15,19 +16,21 @@ constexpr std::int64_t kWaitingBytesPerJob = 64 << 20;
 Report produce(const Job& job, const media::Destination& destination, pipeline::Supervisor& supervisor) {
   pipeline::Production production(job, destination, supervisor);
   const int wanted = production.wanted_jobs();
-  const std::vector<pipeline::Segment> segments =
-      wanted > 1 ? production.cut(wanted) : std::vector{production.whole()};
-  const int jobs = production.staff(std::min(wanted, static_cast<int>(segments.size())));
+  std::vector<pipeline::Segment> segments;
+  if (wanted > 1) segments = production.cutter().cut(wanted);
+  production.staff(std::clamp(static_cast<int>(segments.size()), 1, wanted));
+  // Only now, because a live input's start moves on while its lane opens.
+  if (segments.size() <= 1) segments = {production.cutter().whole()};
 
   const std::unique_ptr<media::Output> output = media::open_output(production.output_request());
-  production.source().send_other_packets_to(*output);
-  pipeline::OrderedWriter writer(*output, jobs * kWaitingBytesPerJob);
-  production.render(segments, writer);
+  production.recipe().relay->send_to(*output);
+  pipeline::OrderedWriter writer(*output, production.crew().setup().jobs * kWaitingBytesPerJob);
+  production.crew().render(segments, writer);
 
   const bool whole = writer.whole_segments() == segments.size();
   const bool discards = destination.kind == media::Destination::Kind::kNothing;
   const std::int64_t frames = discards ? production.report().frames : writer.frames_written();
-  const std::string broke_off = production.source().failure();
+  const std::string broke_off = production.source().demuxer().failure();
   if (frames == 0 && !broke_off.empty()) throw Error(broke_off);
   if (frames == 0 && whole) throw pipeline::no_frame_error(production.source());
   // Being stopped is how a live recording ends.

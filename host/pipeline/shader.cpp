@@ -48,10 +48,7 @@ void check_frame(const Frame& frame, const char* name) {
 
 void check_depth(const DepthMap& depth) {
   check_size(depth.width, depth.height, "depth map");
-  const int sample_bytes = depth.sample == DepthMap::Sample::kFloat    ? 4
-                           : depth.sample == DepthMap::Sample::kUint16 ? 2
-                                                                       : 1;
-  if (const int row_bytes = depth.width * sample_bytes; std::abs(depth.stride_bytes) < row_bytes) {
+  if (const int row_bytes = effect::row_bytes_of(depth); std::abs(depth.stride_bytes) < row_bytes) {
     throw Error::usage(fmt::format("the depth map needs a stride of at least {} bytes", row_bytes));
   }
 }

@@ -4,7 +4,6 @@
 
 #include "effect/samples.hpp"
 #include "media/pixel_formats.hpp"
-#include "pipeline/meter.hpp"
 
 namespace lcdfx::pipeline {
 namespace {
@@ -26,13 +25,10 @@ std::int64_t to_microseconds(double seconds) { return std::llround(std::min(seco
 
 }  // namespace
 
-Source::Source(const InputSettings& input, media::ReaderSettings settings) {
-  if (media::locate(input.path) != media::Location::kFile) {
-    settings.on_other_packet = [this](media::PacketPtr packet) { take_other_packet(std::move(packet)); };
-  }
-  reader_ = std::make_unique<media::VideoReader>(input, std::move(settings));
+Source::Source(const InputSettings& input, media::ReaderSettings settings)
+    : reader_(std::make_unique<media::VideoReader>(input, std::move(settings))) {
   const AVFrame* first = reader_->peek();
-  if (first == nullptr && !failure().empty()) throw Error(failure());
+  if (first == nullptr && !demuxer().failure().empty()) throw Error(demuxer().failure());
   if (first == nullptr) throw demuxer().undecodable();
   const AVStream& stream = demuxer().video();
   conformance_ = media::conformance_of(stream, *first);
@@ -53,9 +49,19 @@ Source::Source(const InputSettings& input, media::ReaderSettings settings) {
   const bool alone = demuxer().format().nb_streams == 1;
   origin_us_ = untimed && alone ? av_rescale_q(first_ticks_, stream.time_base, media::kMicroseconds)
                                 : demuxer().origin_us();
-  span_.begin_us = origin_us_ + to_microseconds(input.start);
+  begin_at(origin_us_ + to_microseconds(input.start));
   span_.cuts_start = input.start > 0;
-  if (input.duration) span_.end_us = span_.begin_us + to_microseconds(*input.duration);
+}
+
+void Source::begin_at(std::int64_t time_us) {
+  span_.begin_us = time_us;
+  if (const std::optional<double> duration = settings().duration)
+    span_.end_us = time_us + to_microseconds(*duration);
+}
+
+void Source::begin_no_sooner_than(std::int64_t ticks) {
+  begin_at(std::max(span_.begin_us, av_rescale_q(ticks, format_.time_base, media::kMicroseconds)));
+  span_.cuts_start = true;
 }
 
 void Source::make_pixels_square() {
@@ -87,47 +93,6 @@ double Source::expected_seconds() const {
 double Source::player_seconds(std::int64_t ticks) const {
   return media::to_seconds(av_rescale_q(ticks, format_.time_base, media::kMicroseconds) - origin_us_,
                            media::kMicroseconds);
-}
-
-void Source::send_other_packets_to(media::Output& output) {
-  output_ = &output;
-  for (media::PacketPtr& packet : early_packets_) output.write_other(std::move(packet));
-  early_packets_.clear();
-}
-
-void Source::skip_to_now() {
-  constexpr double kLongestChaseSeconds = 1;
-  const media::LiveFeed* feed = demuxer().feed();
-  if (feed == nullptr) return;
-  const Clock::time_point start = Clock::now();
-  while (reader_->peek() != nullptr && feed->has_backlog() && seconds_since(start) < kLongestChaseSeconds) {
-    reader_->read();
-    ++skipped_;
-  }
-  const AVFrame* newest = reader_->peek();
-  if (newest == nullptr) return;
-  span_.begin_us =
-      std::max(span_.begin_us, av_rescale_q(newest->pts, format_.time_base, media::kMicroseconds));
-  span_.cuts_start = true;
-  if (const std::optional<double> duration = settings().duration)
-    span_.end_us = span_.begin_us + to_microseconds(*duration);
-}
-
-void Source::pass_on_live_packets() {
-  if (media::LiveFeed* feed = demuxer().feed()) {
-    for (media::PacketPtr& packet : feed->take_others()) take_other_packet(std::move(packet));
-  }
-}
-
-std::int64_t Source::dropped() const {
-  return demuxer().feed() != nullptr ? skipped_ + demuxer().feed()->dropped() : 0;
-}
-
-std::string Source::failure() const { return demuxer().feed() != nullptr ? demuxer().feed()->failure() : ""; }
-
-void Source::take_other_packet(media::PacketPtr packet) {
-  if (output_ != nullptr) return output_->write_other(std::move(packet));
-  early_packets_.push_back(std::move(packet));
 }
 
 }  // namespace lcdfx::pipeline

@@ -32,6 +32,8 @@ class Source {
   [[nodiscard]] std::int64_t end_ticks() const {
     return span_.end_us == INT64_MAX ? INT64_MAX : first_ticks_from(span_.end_us);
   }
+  /// Moves the span on, with its length kept, so that it starts with the frame that has this time.
+  void begin_no_sooner_than(std::int64_t ticks);
   /// 0 when unknown.
   [[nodiscard]] double expected_seconds() const;
 
@@ -44,33 +46,16 @@ class Source {
   /// The reader that found the first frame, and still has it to give. The only one of a pipe.
   [[nodiscard]] media::VideoReader& first_reader() { return *reader_; }
 
-  /// From now on, and for those met so far: where a pipe's other streams go.
-  void send_other_packets_to(media::Output& output);
-
-  /// A live input has gone on while the job was being set up. This starts the span at its newest frame.
-  void skip_to_now();
-  /// How many frames came before that one.
-  [[nodiscard]] std::int64_t skipped() const { return skipped_; }
-  /// A live input's other streams wait for this call, so that a slow output cannot hold up its reading.
-  void pass_on_live_packets();
-  /// How many of a live input's frames never got as far as a lane.
-  [[nodiscard]] std::int64_t dropped() const;
-  /// Why a live input broke off. Empty unless it did.
-  [[nodiscard]] std::string failure() const;
-
  private:
   [[nodiscard]] std::int64_t first_ticks_from(std::int64_t time_us) const;
-  void take_other_packet(media::PacketPtr packet);
+  void begin_at(std::int64_t time_us);
 
-  std::vector<media::PacketPtr> early_packets_;
-  media::Output* output_ = nullptr;
   std::unique_ptr<media::VideoReader> reader_;
   media::Conformance conformance_;
   media::VideoFormat format_;
   media::Span span_;
   std::int64_t origin_us_ = 0;
   std::int64_t first_ticks_ = 0;
-  std::int64_t skipped_ = 0;
   bool interlaced_ = false;
   bool transparent_ = false;
 };

@@ -4,7 +4,7 @@
 #include "media/encoder_choice.hpp"
 #include "media/gpu_decoding.hpp"
 #include "pipeline/backends.hpp"
-#include "pipeline/lane.hpp"
+#include "pipeline/station.hpp"
 
 namespace lcdfx {
 namespace {
@@ -17,6 +17,25 @@ std::string problem_with(Attempt attempt) {
   } catch (const Error& error) {
     return error.what();
   }
+}
+
+/// Encodes a frame and decodes it again. Throws unless the GPU did that.
+void try_gpu_decoding(media::EncoderSpec spec, AVBufferRef& codec_device) {
+  const AVCodec* codec = avcodec_find_decoder(spec.codec->id);
+  const media::CodecContextPtr decoder(media::allocated(avcodec_alloc_context3(codec)));
+  media::offer_gpu(*decoder, codec_device);
+  media::check(avcodec_open2(decoder.get(), codec, nullptr), "the decoder");
+  spec.gpu_frames = false;
+  media::Encoder encoder(spec, nullptr);
+  const auto decode = [&](media::PacketPtr packet) {
+    media::check(avcodec_send_packet(decoder.get(), packet.get()), "the decoder");
+  };
+  encoder.encode(media::grey_frame(spec.format), decode);
+  encoder.encode(nullptr, decode);
+  decode(nullptr);
+  const media::FramePtr frame = media::make_frame();
+  media::check(avcodec_receive_frame(decoder.get(), frame.get()), "the decoder");
+  if (frame->hw_frames_ctx == nullptr) throw Error("the GPU refuses it");
 }
 
 }  // namespace
@@ -54,7 +73,7 @@ SystemInfo inspect_system() {
   if (!station.codec_device) return info;
   for (const char* codec : {"h264", "hevc", "vp9", "mpeg2video"}) {
     info.gpu_decoders.push_back(
-        {codec, problem_with([&] { media::try_gpu_decoding(open(codec), *station.codec_device); })});
+        {codec, problem_with([&] { try_gpu_decoding(open(codec), *station.codec_device); })});
   }
   return info;
 }

@@ -4,11 +4,10 @@ namespace lcdfx::pipeline {
 namespace {
 
 media::VideoFormat screen_format(const Recipe& recipe) {
-  media::VideoFormat format{
-      .size = recipe.needs.picture_region ? recipe.needs.picture_region->size : recipe.source->format().size,
-      .pixel_format = AV_PIX_FMT_BGRA,
-      .matrix = AVCOL_SPC_RGB,
-      .range = AVCOL_RANGE_JPEG};
+  media::VideoFormat format{.size = recipe.picture_size(),
+                            .pixel_format = AV_PIX_FMT_BGRA,
+                            .matrix = AVCOL_SPC_RGB,
+                            .range = AVCOL_RANGE_JPEG};
   format.make_sdr();
   return format;
 }

@@ -1,6 +1,10 @@
 #pragma once
 
-#include "pipeline/lane.hpp"
+#include "effect/planner.hpp"
+#include "pipeline/canvas_pool.hpp"
+#include "pipeline/recipe.hpp"
+#include "pipeline/station.hpp"
+#include "pipeline/supervisor.hpp"
 
 namespace lcdfx::pipeline {
 

@@ -9,8 +9,8 @@ extern "C" {
 #include <algorithm>
 #include <array>
 
+#include "media/plain_file.hpp"
 #include "shards/hex.hpp"
-#include "shards/plain_file.hpp"
 
 namespace lcdfx::shards {
 namespace {
@@ -19,7 +19,7 @@ class HashedFile {
  public:
   HashedFile(std::string path, media::StopRequested stop)
       : path_(std::move(path)), stop_(std::move(stop)), file_(std::fopen(path_.c_str(), "rbe")) {
-    check_call(file_ && fstat(fileno(file_.get()), &status_) == 0, path_);
+    media::check_call(file_ && fstat(fileno(file_.get()), &status_) == 0, path_);
   }
 
   /// All but the whole hash.
@@ -50,9 +50,9 @@ class HashedFile {
   void add(std::int64_t offset, std::int64_t size) {
     if (stop_()) throw Error(path_ + ": interrupted");
     buffer_.resize(size);
-    check_call(fseeko(file_.get(), offset, SEEK_SET) == 0, path_);
+    media::check_call(fseeko(file_.get(), offset, SEEK_SET) == 0, path_);
     const std::size_t count = std::fread(buffer_.data(), 1, buffer_.size(), file_.get());
-    check_call(std::ferror(file_.get()) == 0, path_);
+    media::check_call(std::ferror(file_.get()) == 0, path_);
     av_murmur3_update(hash_.get(), buffer_.data(), count);
   }
 
@@ -64,7 +64,7 @@ class HashedFile {
 
   std::string path_;
   media::StopRequested stop_;
-  FilePtr file_;
+  media::FilePtr file_;
   struct stat status_ {};
   std::vector<std::uint8_t> buffer_;
   std::unique_ptr<AVMurMur3, void (*)(void*)> hash_{media::allocated(av_murmur3_alloc()), av_free};

@@ -32,18 +32,18 @@ std::vector<PlannedSegment> cut_for_shards(pipeline::Production& production, int
                                            const media::Notify& notify) {
   constexpr double kShortSeconds = 5;
   constexpr double kLongSeconds = 60;
-  const media::FrameIndex& index = production.index();
+  const media::FrameIndex& index = production.cutter().index();
   const auto frames_in = [&](const pipeline::Segment& cut) {
     return index.count_before(cut.end_ticks) - index.count_before(cut.begin_ticks);
   };
-  const std::int64_t frames = frames_in(production.whole());
+  const std::int64_t frames = frames_in(production.cutter().whole());
   if (frames <= 0) throw pipeline::no_frame_error(production.source());
   const double rate = av_q2d(production.source().format().frame_rate);
   const auto short_frames = std::min<std::int64_t>(std::llround(kShortSeconds * rate), frames / shards / 2);
 
   std::vector<PlannedSegment> segments;
   for (const pipeline::Segment& cut :
-       production.cut(shards * production.wanted_jobs(), std::max<std::int64_t>(1, short_frames))) {
+       production.cutter().cut(shards * production.wanted_jobs(), std::max<std::int64_t>(1, short_frames))) {
     segments.push_back({cut, frames_in(cut)});
   }
   const double longest =
@@ -90,7 +90,7 @@ Manifest draw_up(const Job& job, int shards, pipeline::Production& production,
   auto fingerprints = std::async(std::launch::async, [&, files = all_files(job, production.recipe().depth)] {
     return take_fingerprints(files, [&] { return refused || supervisor.stopping(); });
   });
-  const std::string obstacle = production.obstacle_to_cutting();
+  const std::string obstacle = production.cutter().obstacle();
   // A scan that was stopped looks like that of a shorter file.
   if (supervisor.stopping()) throw Error("interrupted");
   refused = !obstacle.empty();

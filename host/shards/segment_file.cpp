@@ -29,7 +29,8 @@ void SegmentFileWriter::put_number(Number number) {
   put(bytes.data(), sizeof(Number));
 }
 
-SegmentFileWriter::SegmentFileWriter(DurableFile file, const Dictionary& header) : file_(std::move(file)) {
+SegmentFileWriter::SegmentFileWriter(media::DurableFile file, const Dictionary& header)
+    : file_(std::move(file)) {
   put(kSegmentMagic.data(), kSegmentMagic.size());
   put_number(static_cast<std::uint32_t>(header.size()));
   for (const auto& [name, value] : header) {
@@ -84,7 +85,7 @@ Number SegmentFileReader::get_number() {
 SegmentFileReader::SegmentFileReader(std::filesystem::path path)
     : path_(std::move(path)), file_(std::fopen(path_.c_str(), "rbe")) {
   struct stat status {};
-  check_call(file_ && fstat(fileno(file_.get()), &status) == 0, path_);
+  media::check_call(file_ && fstat(fileno(file_.get()), &status) == 0, path_);
   bytes_left_ = status.st_size;
   std::string magic(kSegmentMagic.size(), '\0');
   get(magic.data(), magic.size());

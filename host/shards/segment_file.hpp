@@ -2,7 +2,7 @@
 
 #include <span>
 
-#include "shards/plain_file.hpp"
+#include "media/plain_file.hpp"
 
 // One segment's packets, exactly as the encoder gave them. docs/long-jobs.md has the layout.
 namespace lcdfx::shards {
@@ -18,7 +18,7 @@ std::uint32_t extend_crc(std::uint32_t crc, const void* bytes, std::size_t size)
 
 class SegmentFileWriter {
  public:
-  SegmentFileWriter(DurableFile file, const Dictionary& header);
+  SegmentFileWriter(media::DurableFile file, const Dictionary& header);
 
   void write(const AVPacket& packet);
   void commit();
@@ -30,7 +30,7 @@ class SegmentFileWriter {
   void put_block(const void* bytes, std::size_t size);
   void put_crc();
 
-  DurableFile file_;
+  media::DurableFile file_;
   std::uint32_t crc_ = 0;
 };
 
@@ -55,7 +55,7 @@ class SegmentFileReader {
   void require(bool intact) const;
 
   std::filesystem::path path_;
-  FilePtr file_;
+  media::FilePtr file_;
   std::uint64_t bytes_left_ = 0;
   std::uint32_t crc_ = 0;
   Dictionary header_;

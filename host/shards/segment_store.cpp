@@ -49,7 +49,8 @@ SegmentFileWriter& SegmentStore::writer_of(std::size_t segment) {
   if (!writer) {
     const std::size_t number = numbers_[segment];
     writer = std::make_unique<SegmentFileWriter>(
-        DurableFile(folder_.segment_path(number), folder_.staging_path()), segment_header(manifest_, number));
+        media::DurableFile(folder_.segment_path(number), folder_.staging_path()),
+        segment_header(manifest_, number));
   }
   return *writer;
 }

@@ -68,7 +68,6 @@ Dictionary describe_stream(const AVCodecParameters& parameters, const media::Vid
 
 EncodedStream stream_described_by(const Dictionary& description) {
   EncodedStream stream;
-  stream.parameters.reset(media::allocated(avcodec_parameters_alloc()));
   AVCodecParameters& parameters = *stream.parameters;
   media::VideoFormat& format = stream.format;
   if (description.contains("light level")) format.light_level = AVContentLightMetadata{};
@@ -86,10 +85,7 @@ EncodedStream stream_described_by(const Dictionary& description) {
   parameters.format = format.pixel_format = av_get_pix_fmt(entry_of(description, "pixel format").c_str());
   parameters.sample_aspect_ratio = format.pixel_aspect;
   if (const std::string header = from_hex(entry_of(description, "stream header")); !header.empty()) {
-    parameters.extradata = static_cast<std::uint8_t*>(
-        media::allocated(av_mallocz(header.size() + AV_INPUT_BUFFER_PADDING_SIZE)));
-    parameters.extradata_size = static_cast<int>(header.size());
-    std::ranges::copy(header, parameters.extradata);
+    media::set_extradata(parameters, {reinterpret_cast<const std::uint8_t*>(header.data()), header.size()});
   }
 
   const std::string profile = from_hex(entry_of(description, "colour profile"));

@@ -6,7 +6,7 @@
 namespace lcdfx::shards {
 
 struct EncodedStream {
-  std::unique_ptr<AVCodecParameters, media::FreeByAddress<avcodec_parameters_free>> parameters;
+  media::ParametersPtr parameters = media::make_parameters();
   media::VideoFormat format;
 };
 

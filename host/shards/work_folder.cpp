@@ -38,7 +38,7 @@ bool is_own_or_empty(const fs::path& folder) {
 
 WorkFolder::WorkFolder(const std::string& output_path, Access access, media::Notify notify)
     : path_(work_folder_of(output_path)), access_(access), notify_(std::move(notify)) {
-  check_call(mkdir(path_.c_str(), ACCESSPERMS) == 0 || errno == EEXIST, path_);
+  media::check_call(mkdir(path_.c_str(), ACCESSPERMS) == 0 || errno == EEXIST, path_);
   if (!is_own_or_empty(path_)) {
     throw Error::usage(path_.string() +
                        ": is not a work folder of lcdfx's; move it away, or name another output");
@@ -64,7 +64,7 @@ WorkFolder::~WorkFolder() {
 void WorkFolder::lock() {
   const fs::path file = path_ / kLockName;
   lock_.reset(std::fopen(file.c_str(), "a+e"));  // NFS locks only what is open for both.
-  check_call(lock_ != nullptr, file);
+  media::check_call(lock_ != nullptr, file);
   const int descriptor = fileno(lock_.get());
   const int refusal =
       flock(descriptor, (access_ == Access::kAlone ? LOCK_EX : LOCK_SH) | LOCK_NB) == 0 ? 0 : errno;
@@ -94,7 +94,7 @@ fs::path WorkFolder::segment_path(std::size_t number) const {
 
 void WorkFolder::write_manifest(const Manifest& manifest) const {
   const std::string text = manifest_text(manifest);
-  DurableFile file(path_ / kManifestName, staging_path());
+  media::DurableFile file(path_ / kManifestName, staging_path());
   file.write(text.data(), text.size());
   file.commit();
   media::flush_to_disk(path_, path_);
@@ -106,7 +106,7 @@ std::optional<Manifest> read_manifest(const std::string& output_path) {
   const fs::path path = fs::path(work_folder_of(output_path)) / kManifestName;
   const std::ifstream file(path, std::ios::binary);
   if (!file && (errno == ENOENT || errno == ENOTDIR)) return std::nullopt;
-  check_call(file.is_open(), path);
+  media::check_call(file.is_open(), path);
   std::ostringstream text;
   text << file.rdbuf();
   return parse_manifest(text.str(), path);

@@ -1,8 +1,8 @@
 #pragma once
 
+#include "media/plain_file.hpp"
 #include "media/staging.hpp"
 #include "shards/manifest.hpp"
-#include "shards/plain_file.hpp"
 
 namespace lcdfx::shards {
 
@@ -36,7 +36,7 @@ class WorkFolder {
   std::filesystem::path path_;
   Access access_;
   media::Notify notify_;
-  FilePtr lock_;
+  media::FilePtr lock_;
   std::optional<media::StagingFolder> staging_;
 };
 

@@ -81,7 +81,7 @@ Report Workshop::render(std::optional<int> shard, const std::function<void(std::
   if (!cuts.empty()) {
     if (!staffed_) staff_as_planned(*production_, manifest_, cuts.size());
     supervisor_.meter().resume(backlog);
-    production_->render(cuts, store);
+    production_->crew().render(cuts, store);
   }
   Report report = production_->report();
   report.output = folder_->path();

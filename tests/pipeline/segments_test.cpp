@@ -91,7 +91,7 @@ TEST_P(ThreadsSegments, LossyOnesJoinIntoACleanStream) {
                                       {"out.mp4", "codec=av1"}}) {
     SCOPED_TRACE(std::string(name) + " " + options);
     const Probe output = filter("in.mp4", name, std::string("jobs=3 quality=high ") + options);
-    EXPECT_EQ(report_.setup.jobs, 3);
+    EXPECT_EQ(report_.setup.jobs, report_.setup.encoder == "libsvtav1" ? 1 : 3);
     EXPECT_EQ(numbers_in(output), numbers(0, 60));
     EXPECT_THAT(output.frame_times(), Pointwise(DoubleNear(0.0011), input.frame_times()));
     EXPECT_THAT(sound_lags(output), ElementsAre(DoubleNear(0, 0.004)));

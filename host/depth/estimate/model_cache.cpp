@@ -5,11 +5,11 @@ extern "C" {
 }
 
 #include <fmt/core.h>
-#include <unistd.h>
 
 #include <cstdlib>
 
 #include "media/locations.hpp"
+#include "media/plain_file.hpp"
 
 namespace lcdfx::depth {
 namespace {
@@ -85,20 +85,6 @@ std::vector<std::uint8_t> download(const HubFile& file, const DownloadProgress& 
   return bytes;
 }
 
-void save_whole(const fs::path& path, const std::vector<std::uint8_t>& bytes) {
-  std::string partial = path.string() + ".XXXXXX";
-  const int descriptor = mkstemp(partial.data());
-  if (descriptor < 0) media::check(AVERROR(errno), path.parent_path().string());
-  std::FILE* stream = fdopen(descriptor, "wb");
-  const bool saved = std::fwrite(bytes.data(), 1, bytes.size(), media::allocated(stream)) == bytes.size() &&
-                     std::fflush(stream) == 0 && fsync(descriptor) == 0 &&
-                     std::rename(partial.c_str(), path.c_str()) == 0;
-  const int status = saved ? 0 : AVERROR(errno);
-  std::fclose(stream);
-  if (!saved) unlink(partial.c_str());
-  media::check(status, path.string());
-}
-
 }  // namespace
 
 HubFile default_model() {
@@ -115,7 +101,8 @@ fs::path cached(const HubFile& file, const DownloadProgress& progress, const med
     if (fs::file_size(path, error) == static_cast<std::uintmax_t>(file.bytes)) return path;
     fs::create_directories(path.parent_path(), error);
     if (error) throw Error(fmt::format("{}: {}", path.parent_path().string(), error.message()));
-    save_whole(path, download(file, progress, stop));
+    const std::vector<std::uint8_t> bytes = download(file, progress, stop);
+    media::save_whole(path, bytes.data(), bytes.size());
     return path;
   } catch (const Error& error) {
     throw Error(

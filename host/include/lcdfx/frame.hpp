@@ -94,6 +94,7 @@ struct Frame {
 /// A view of one frame's distances, at any resolution. A sample v stands for `v * scale + offset`.
 struct DepthMap {
   enum class Sample { kUint8, kUint16, kFloat };
+  static constexpr float kFarthestMetres = 1e4F;
 
   /// Null when there is no map.
   const std::uint8_t* data = nullptr;
@@ -103,7 +104,7 @@ struct DepthMap {
   Sample sample = Sample::kUint8;
   float scale = 1.0F / 255;
   float offset = 0;
-  /// Samples that are zero, negative, NaN or 10 km away are no reading: far, and never blended.
+  /// Samples that are zero, negative, NaN or kFarthestMetres away are no reading: far, and never blended.
   bool has_holes = false;
   /// The ends of the fade where the look names none.
   float near = 0;

@@ -6,7 +6,7 @@
 
 #include "media/av.hpp"
 
-namespace lcdfx::shards {
+namespace lcdfx::media {
 
 struct CloseFile {
   void operator()(std::FILE* file) const { std::ignore = std::fclose(file); }
@@ -16,7 +16,7 @@ using FilePtr = std::unique_ptr<std::FILE, CloseFile>;
 
 /// Throws errno's cause, for a call that did not succeed.
 inline void check_call(bool succeeded, const std::filesystem::path& subject) {
-  if (!succeeded) media::check(AVERROR(errno != 0 ? errno : EIO), subject.string());
+  if (!succeeded) check(AVERROR(errno != 0 ? errno : EIO), subject.string());
 }
 
 /// A file that has its name only once all of it is on the disk.
@@ -42,4 +42,7 @@ class DurableFile {
   FilePtr file_;
 };
 
-}  // namespace lcdfx::shards
+/// Makes or replaces a file, or the one that a link leads to, so that it appears whole or not at all.
+void save_whole(const std::filesystem::path& path, const void* bytes, std::size_t size);
+
+}  // namespace lcdfx::media
