@@ -3,6 +3,7 @@
 
 #include "help.hpp"
 #include "manual/manual.hpp"
+#include "quoting.hpp"
 
 namespace lcdfx::cli {
 namespace {
@@ -82,12 +83,6 @@ std::string bash_flags(const Command& command) {
   return fmt::format("words='{}'", fmt::join(flags, " "));
 }
 
-std::string zsh_word(std::string_view text) {
-  std::string word = "'";
-  for (const char letter : text) word += letter == '\'' ? "'\\''" : std::string(1, letter);
-  return word + "'";
-}
-
 std::string zsh_action(const std::string& words, bool files) {
   if (words.empty()) return files ? "_files" : " ";
   if (!files) return '(' + words + ')';
@@ -103,13 +98,13 @@ std::string zsh_arguments(const Command& command) {
                     zsh_action(fmt::to_string(fmt::join(option.words, " ")), takes_file(option)));
     for (const std::string& flag : spellings_of(option)) {
       const char* joiner = flag.starts_with("--") ? "=" : "+";
-      specifications.push_back(zsh_word(
+      specifications.push_back(quoted_for_shell(
           option.value_name.empty() ? flag + help : fmt::format("{}{}{}{}", flag, joiner, help, value)));
     }
   }
   if (command.name.empty())
-    specifications.push_back(zsh_word("1:input:" + zsh_action(command_words(), true)));
-  specifications.push_back(zsh_word("*:file:_files"));
+    specifications.push_back(quoted_for_shell("1:input:" + zsh_action(command_words(), true)));
+  specifications.push_back(quoted_for_shell("*:file:_files"));
   return fmt::format("_arguments -s -S \\\n    {}", fmt::join(specifications, " \\\n    "));
 }
 

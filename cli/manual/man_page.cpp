@@ -3,6 +3,7 @@
 #include "help.hpp"
 #include "lcdfx/system.hpp"
 #include "manual/manual.hpp"
+#include "quoting.hpp"
 
 namespace lcdfx::cli {
 namespace {

@@ -28,15 +28,6 @@ std::string make_document(const std::string& kind, const std::string& path) {
 
 }  // namespace
 
-std::string escaped(std::string_view text, std::string_view special, std::string_view escape) {
-  std::string result;
-  for (const char letter : text) {
-    if (special.find(letter) != std::string_view::npos) result += escape;
-    result += letter;
-  }
-  return result;
-}
-
 std::string preset_as_options(const std::string& name) {
   return fmt::to_string(fmt::join(to_arguments(load_preset(name)), " "));
 }

@@ -13,9 +13,6 @@ std::string zsh_completion();
 /// A Markdown page with fresh tables between its markers, such as <!-- options --> and <!-- /options -->.
 std::string with_fresh_tables(std::string page);
 
-/// Puts `escape` before each of the `special` characters.
-std::string escaped(std::string_view text, std::string_view special, std::string_view escape = "\\");
-
 /// The options that a built-in preset stands for, as they would be typed.
 std::string preset_as_options(const std::string& name);
 

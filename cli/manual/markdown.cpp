@@ -2,6 +2,7 @@
 
 #include "help.hpp"
 #include "manual/manual.hpp"
+#include "quoting.hpp"
 
 namespace lcdfx::cli {
 namespace {

@@ -7,21 +7,11 @@
 #include "keys.hpp"
 #include "lcdfx/options.hpp"
 #include "lcdfx/system.hpp"
+#include "quoting.hpp"
 #include "window.hpp"
 
 namespace lcdfx::cli {
 namespace {
-
-std::string quoted_for_shell(const std::string& word) {
-  const auto is_plain = [](unsigned char letter) {
-    return std::isalnum(letter) != 0 ||
-           std::string_view("-_=.,:/+").find(static_cast<char>(letter)) != std::string_view::npos;
-  };
-  if (std::ranges::all_of(word, is_plain)) return word;
-  std::string quoted = "'";
-  for (const char letter : word) quoted += letter == '\'' ? "'\\''" : std::string(1, letter);
-  return quoted + "'";
-}
 
 void print_look(const Look& look) {
   std::string options;

@@ -13,6 +13,16 @@ namespace {
 
 constexpr int kSmallestDeinterlaced = 8;
 
+// The sRGB curve, on a value `ld(0)` from 0 to 1.
+constexpr const char* kToGamma = "if(gt(ld(0),0.0031308),1.055*pow(ld(0),1/2.4)-0.055,12.92*ld(0))";
+constexpr const char* kToLinear = "if(gt(ld(0),0.04045),pow((ld(0)+0.055)/1.055,2.4),ld(0)/12.92)";
+
+/// The start of a chain, with its comma.
+std::string through_curve(const std::string& scale, const char* curve) {
+  return fmt::format("{0},format=rgba64le,lutrgb=r='{1}':g='{1}':b='{1}',", scale,
+                     fmt::format("st(0,val/65535);65535*{}+0.5", curve));
+}
+
 AVRational upright_aspect(const AVFrame& frame, Orientation orientation) {
   if (frame.sample_aspect_ratio.num <= 0 || frame.sample_aspect_ratio.den <= 0) return {1, 1};
   return orientation.transposed ? av_inv_q(frame.sample_aspect_ratio) : frame.sample_aspect_ratio;
@@ -52,14 +62,18 @@ std::string Conformer::chain_for(const AVFrame& frame, bool interlaced) const {
   const AVPixelFormat stored = stored_format(frame);
   const Orientation& turn = wanted_.orientation;
   const Size upright = turn.apply({frame.width, frame.height});
-  const bool reshapes = interlaced || turn != Orientation{} || upright != wanted_.size;
+  // A frame that states no shape has the stream's.
+  const bool keeps_shape = upright == wanted_.size && frame.sample_aspect_ratio.num <= 0;
+  const Size inner = keeps_shape ? upright : fitted(upright, upright_aspect(frame, turn), wanted_);
+  const bool fits = upright == wanted_.size && inner == upright;
+  const bool reshapes = interlaced || turn != Orientation{} || !fits;
   AVPixelFormat format = wanted_.format != AV_PIX_FMT_NONE ? wanted_.format : nearest_native(stored);
   if (!reshapes && format == stored) return "";
 
   // The filters work on planes, the same whichever decoder made the frame. Turning 4:2:2 needs 4:4:4.
   if (reshapes && wanted_.format == AV_PIX_FMT_NONE) {
     PixelFormat layout = native_format(format).value();
-    const bool odd = (wanted_.size.width | wanted_.size.height) % 2 != 0 && upright != wanted_.size;
+    const bool odd = (wanted_.size.width | wanted_.size.height) % 2 != 0 && !fits;
     if (odd || (turn.transposed && layout.chroma_shift_y == 0))
       layout.chroma_shift_x = layout.chroma_shift_y = 0;
     format = planar_format(layout);
@@ -74,8 +88,10 @@ std::string Conformer::chain_for(const AVFrame& frame, bool interlaced) const {
       "scale=flags=bicubic+accurate_rnd+full_chroma_int:in_color_matrix={0}:"
       "out_color_matrix={0}:in_range={1}:out_range={2}",
       matrix, range, to_rgb ? "pc" : range);
-  const char* unpack = stored == AV_PIX_FMT_PAL8 ? "scale,format=rgba," : "";
-  std::string chain = fmt::format("{}{},format={}", unpack, scale, av_get_pix_fmt_name(format));
+  std::string chain = stored == AV_PIX_FMT_PAL8 ? "scale,format=rgba," : "";
+  if (is_linear(stored) != is_linear(format))
+    chain += through_curve(scale, is_linear(stored) ? kToGamma : kToLinear);
+  chain += fmt::format("{},format={}", scale, av_get_pix_fmt_name(format));
   if (interlaced) {
     chain +=
         fmt::format(",bwdif=mode=send_frame:deint=interlaced,settb={}/{}", time_base_.num, time_base_.den);
@@ -83,8 +99,7 @@ std::string Conformer::chain_for(const AVFrame& frame, bool interlaced) const {
   if (turn.transposed) chain += ",transpose=cclock_flip";
   if (turn.mirrored) chain += ",hflip";
   if (turn.flipped) chain += ",vflip";
-  if (upright != wanted_.size) {
-    const Size inner = fitted(upright, upright_aspect(frame, turn), wanted_);
+  if (!fits) {
     chain += fmt::format(",scale=w={0}:h={1}:flags=bicubic:in_range={2}:out_range={2}", inner.width,
                          inner.height, to_rgb ? "pc" : range);
     if (inner != wanted_.size)
@@ -98,6 +113,7 @@ void Conformer::push(FramePtr frame) {
   if (frame->crop_left != 0 || frame->crop_top != 0) frame = on_host(std::move(frame));
   // Once there, the deinterlacer stays: broadcasts mix both kinds of frame, and it lets the others by.
   const Input input{{frame->width, frame->height},
+                    av_q2d(frame->sample_aspect_ratio),
                     stored_format(*frame),
                     frame->colorspace,
                     frame->color_range,

@@ -37,8 +37,8 @@ struct Conformance {
 /// The upright size and pixel shape of a stream's first frame.
 Conformance conformance_of(const AVStream& stream, const AVFrame& first);
 
-/// Makes frames upright, progressive, of one size and in a native format. Those that are already pass
-/// untouched, and stay on the GPU if they are there.
+/// Makes frames upright, progressive, of one size and shape, and in a native format. Those that are already
+/// pass untouched, and stay on the GPU if they are there.
 class Conformer {
  public:
   Conformer(const Conformance& wanted, AVRational time_base) : wanted_(wanted), time_base_(time_base) {}
@@ -52,6 +52,7 @@ class Conformer {
  private:
   struct Input {
     Size size;
+    double pixel_aspect;
     int format, matrix, range;
     bool interlaced;
 

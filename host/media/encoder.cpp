@@ -17,11 +17,6 @@ namespace {
 /// How far decoding times run ahead where B-frames refer to one another.
 constexpr int kLongestDelayFrames = 2;
 
-/// A palette for each frame keeps memory flat. Dither would blur the subpixels.
-constexpr const char* kPaletteChain =
-    "split[frame][copy];[copy]palettegen=stats_mode=single[palette];[frame][palette]paletteuse=new=1:dither="
-    "none";
-
 /// SVT-AV1 fills one table for the whole process when an encoder opens, and frees it when any closes, with no
 /// lock of its own.
 std::unique_lock<std::mutex> turn_to_open_or_close(const AVCodec* codec) {
@@ -103,8 +98,14 @@ Encoder::Encoder(const EncoderSpec& spec, AVBufferRef* gpu_frames)
   check(open_with(with_essentials(spec), spec.users_options ? "--encoder-options" : "",
                   [&](AVDictionary** options) { return avcodec_open2(&context, spec.codec, options); }),
         subject_);
-  if (!native_format(format.pixel_format) && format.pixel_format != AV_PIX_FMT_PAL8) {
-    converter_.emplace(Conformance{.size = format.size, .format = format.pixel_format}, format.time_base);
+  if (format.pixel_format == AV_PIX_FMT_PAL8) {
+    // With more, the one thread that compresses would hold them up.
+    constexpr int kMostPaletteThreads = 8;
+    palette_maker_.emplace(std::min(spec.threads, kMostPaletteThreads));
+  } else if (!native_format(format.pixel_format)) {
+    converter_.emplace(
+        Conformance{.size = format.size, .pixel_aspect = format.pixel_aspect, .format = format.pixel_format},
+        format.time_base);
   }
   // SVT-AV1 1.4 waits for its last packet when it is closed, and makes none unless it was given a frame.
   if (std::string_view(spec.codec->name) == "libsvtav1") parting_frame_ = grey_frame(format);
@@ -132,11 +133,9 @@ void Encoder::encode(FramePtr frame, const PacketHandler& on_packet) {
       if (PacketPtr packet = as_raw_packet(*frame)) return on_packet(std::move(packet));
     }
     durations_[frame->pts] = duration_of(*frame);
-    if (context_->pix_fmt == AV_PIX_FMT_PAL8 && !palette_maker_)
-      palette_maker_.emplace(*frame, context_->time_base, kPaletteChain);
   }
   if (palette_maker_) {
-    palette_maker_->push(frame.get());
+    palette_maker_->push(std::move(frame));
     while (FramePtr indexed = palette_maker_->pull()) send(std::move(indexed), on_packet);
   } else if (converter_) {
     converter_->push(std::move(frame));

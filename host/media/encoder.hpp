@@ -4,6 +4,7 @@
 #include <optional>
 
 #include "media/conformer.hpp"
+#include "media/palette_maker.hpp"
 #include "media/video_format.hpp"
 
 namespace lcdfx::media {
@@ -54,7 +55,7 @@ class Encoder {
   VideoFormat format_;
   CodecContextPtr context_;
   std::optional<Conformer> converter_;
-  std::optional<FilterGraph> palette_maker_;
+  std::optional<PaletteMaker> palette_maker_;
   /// Until the first frame is sent: one for an encoder that cannot be closed without.
   FramePtr parting_frame_;
   std::int64_t frames_sent_ = 0;

@@ -81,6 +81,22 @@ Dictionary fixed_quantiser(int quantiser) {
   return {{"flags", "+qscale"}, {"global_quality", std::to_string(quantiser * FF_QP2LAMBDA)}, {"qmin", "1"}};
 }
 
+/// Held to a profile's bit rate, the encoder searches ten times as long and still smears small subpixels.
+Dictionary tune_prores(const EncoderSpec& spec, const EncodingAim& aim) {
+  Dictionary options = fixed_quantiser(by_quality(aim, 9, 6, 4));
+  const bool full_chroma = av_pix_fmt_desc_get(spec.format.pixel_format)->log2_chroma_w == 0;
+  options["profile"] = full_chroma ? "4" : by_quality(aim, "1", "2", "3");
+  return options;
+}
+
+Dictionary tune_ffv1(Size size) {
+  const int shorter_side = std::min(size.width, size.height);
+  Dictionary options{{"level", shorter_side < 16 ? "1" : "3"}, {"g", "1"}};
+  // Its threads each take a slice, and it makes only four by itself.
+  if (shorter_side >= 480) options["slices"] = "24";
+  return options;
+}
+
 void prepend(Dictionary& options, const std::string& key, const std::string& parameters) {
   std::string& value = options[key];
   value = value.empty() ? parameters : parameters + ":" + value;
@@ -122,7 +138,6 @@ Dictionary with_essentials(const EncoderSpec& spec) {
 
 Dictionary tuned_options(const EncoderSpec& spec, const EncodingAim& aim) {
   const std::string_view name = spec.codec->name;
-  const AVPixFmtDescriptor& pixels = *av_pix_fmt_desc_get(spec.format.pixel_format);
   if (name.starts_with("libx264")) return tune_x264(aim);
   if (name == "libx265") return tune_x265(aim);
   if (name.ends_with("_nvenc")) return tune_nvenc(aim);
@@ -136,15 +151,11 @@ Dictionary tuned_options(const EncoderSpec& spec, const EncodingAim& aim) {
   if (name == "libaom-av1") return tune_aom(aim);
   if (name == "libsvtav1")
     return {{"preset", by_quality(aim, "12", "10", "7")}, {"crf", by_quality(aim, "42", "33", "24")}};
-  if (name == "ffv1") {
-    return {{"level", std::min(spec.format.size.width, spec.format.size.height) < 16 ? "1" : "3"},
-            {"g", "1"}};
-  }
+  if (name == "ffv1") return tune_ffv1(spec.format.size);
   if (name == "png") return {{"compression_level", by_quality(aim, "1", "2", "6")}, {"pred", "up"}};
   if (name == "libwebp") return {{"lossless", "1"}};
   switch (spec.codec->id) {
-    case AV_CODEC_ID_PRORES:
-      return {{"profile", pixels.log2_chroma_w == 0 ? "4" : by_quality(aim, "1", "2", "3")}};
+    case AV_CODEC_ID_PRORES: return tune_prores(spec, aim);
     case AV_CODEC_ID_MJPEG: return fixed_quantiser(by_quality(aim, 5, 2, 1));
     case AV_CODEC_ID_MPEG1VIDEO:
     case AV_CODEC_ID_MPEG2VIDEO:

@@ -45,6 +45,8 @@ std::optional<PixelFormat> native_format(AVPixelFormat format) {
   return native;
 }
 
+bool is_linear(AVPixelFormat format) { return has_flag(*av_pix_fmt_desc_get(format), AV_PIX_FMT_FLAG_FLOAT); }
+
 AVPixelFormat planar_format(const PixelFormat& like) {
   const char* sampling = like.chroma_shift_x == 0 ? "444" : like.chroma_shift_y == 0 ? "422" : "420";
   const char* alpha = like.alpha ? "a" : "";

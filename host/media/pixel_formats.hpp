@@ -14,6 +14,9 @@ std::optional<PixelFormat> native_format(AVPixelFormat format);
 /// The format itself, or a native one that loses none of its depth, colour or transparency.
 AVPixelFormat nearest_native(AVPixelFormat format);
 
+/// Floats, as in EXR, hold light itself where all other formats hold gamma-encoded values.
+bool is_linear(AVPixelFormat format);
+
 /// The planar format with these properties, in the next bit depth that FFmpeg has.
 AVPixelFormat planar_format(const PixelFormat& like);
 

@@ -61,7 +61,7 @@ VideoFormat format_of(const AVStream& stream, const AVFrame& first) {
       .matrix = first.colorspace,
       .range = first.color_range,
       .primaries = first.color_primaries,
-      .transfer = first.color_trc,
+      .transfer = is_linear(stored_format(first)) ? AVCOL_TRC_UNSPECIFIED : first.color_trc,
       .mastering = find_metadata<AVMasteringDisplayMetadata>(first, AV_FRAME_DATA_MASTERING_DISPLAY_METADATA,
                                                              stream, AV_PKT_DATA_MASTERING_DISPLAY_METADATA),
       .light_level = find_metadata<AVContentLightMetadata>(first, AV_FRAME_DATA_CONTENT_LIGHT_LEVEL, stream,

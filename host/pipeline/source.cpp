@@ -8,9 +8,9 @@
 namespace lcdfx::pipeline {
 namespace {
 
-bool has_see_through_pixel(const AVFrame& frame) {
+bool has_see_through_pixel(const AVFrame& frame, const media::Conformance& conformance) {
   if ((av_pix_fmt_desc_get(media::stored_format(frame))->flags & AV_PIX_FMT_FLAG_ALPHA) == 0) return false;
-  const media::FramePtr native = media::conformed(frame, {.size = {frame.width, frame.height}});
+  const media::FramePtr native = media::conformed(frame, conformance);
   const Frame view = media::view_of(*native);
   const float nearly_opaque = effect::to_float(250 << (view.format.bits + view.format.shift - 8));
   for (int y = 0; y < view.height; ++y) {
@@ -40,7 +40,7 @@ Source::Source(const InputSettings& input, media::ReaderSettings settings)
   // Broadcasts turn interlaced midway.
   interlaced_ = media::is_interlaced(*first) || stream.codecpar->field_order > AV_FIELD_PROGRESSIVE ||
                 demuxer().clock_may_jump();
-  transparent_ = has_see_through_pixel(*first);
+  transparent_ = has_see_through_pixel(*first, conformance_);
 
   // AVI and raw streams keep no times for showing frames, and their first may seem late by the decoder's
   // delay.

@@ -46,6 +46,18 @@ TEST_P(Outputs, EveryContainerAndCodecKeepsFramesAndColours) {
   }
 }
 
+TEST_P(Outputs, ProResKeepsSmallSubpixels) {
+  make("in.mp4", moving() + "-frames:v 1");
+  const Probe exact = filter("in.mp4", "out.mkv", "mask=rgb codec=ffv1 pix-fmt=yuv422p10le");
+  const Probe prores = filter("in.mp4", "out.mov", "mask=rgb codec=prores");
+  EXPECT_LT(largest_difference(exact.frames().at(0), prores.frames().at(0)), 40);
+}
+
+TEST_P(Outputs, AGifKeepsItsFramesInOrder) {
+  make("in.mp4", counting());
+  EXPECT_EQ(numbers_in(filter("in.mp4", "out.gif")), numbers(0, 60));
+}
+
 TEST_P(Outputs, APictureIsOneFrame) {
   make("in.mp4", quarters() + "-pix_fmt yuv420p -qp 0");
   for (const char* name : {"out.png", "out.jpg", "out.bmp", "out.tiff", "out.webp"}) {

@@ -118,6 +118,31 @@ TEST_P(Pictures, AChangeOfSizeOrFormatIsFittedToTheFirst) {
   EXPECT_NEAR(output.frames().back().rgb(4, 72)[0], 0, kLossy);
 }
 
+TEST_P(Pictures, AChangeOfPixelShapeAloneIsFittedToo) {
+  scratch_.write("in.h264", read_file(make("square.h264", quarters() + "-pix_fmt yuv420p")) +
+                                read_file(make("wide.h264", quarters() + "-vf setsar=3/2 -pix_fmt yuv420p")));
+  const Probe output = filter("in.h264", "out.mp4");
+  ASSERT_EQ(output.frames().size(), 6);
+  EXPECT_NEAR(output.frames().front().rgb(48, 16)[0], kQuarters[0][0], kLossy);
+  // Two thirds as high, between bars of 24 pixels.
+  EXPECT_NEAR(output.frames().back().rgb(48, 16)[0], 0, kLossy);
+  EXPECT_NEAR(output.frames().back().rgb(48, 32)[0], kQuarters[0][0], kLossy);
+}
+
+TEST_P(Pictures, ExrHoldsLinearLight) {
+  // 128 of 255 in sRGB is 21.6% of the light, which FFmpeg alone reads and writes as 55.
+  make("grey.exr",
+       "-f lavfi -i color=0x373737:s=192x144,format=rgb24,format=gbrp16le -frames:v 1 -pix_fmt gbrpf32le");
+  for (const char* name : {"out.png", "out.mp4"}) {
+    const DecodedFrame frame = first_frame("grey.exr", name);
+    EXPECT_NEAR(frame.rgb(96, 72)[1], 128, 2) << name;
+    EXPECT_NE(frame.frame->color_trc, AVCOL_TRC_LINEAR) << name;
+  }
+  make("in.png", quarters() + "-frames:v 1");
+  filter("in.png", "out.exr");
+  EXPECT_LT(quarters_error(first_frame("out.exr", "out.png")), 2);
+}
+
 TEST_P(Pictures, EveryMatrixAndRangeGivesTheSameColours) {
   struct Kind {
     Size size;

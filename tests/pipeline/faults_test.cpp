@@ -6,6 +6,7 @@
 #include <csignal>
 #include <future>
 
+#include "media/overwriting.hpp"
 #include "support/clips.hpp"
 
 namespace lcdfx::test {
@@ -85,6 +86,18 @@ TEST_P(ThreadsFaults, APartOfAPlaylistIsNeverOverwritten) {
   scratch_.write("other.ts", "older");
   run(job("parts.m3u8", "other.ts", "overwrite"));
   EXPECT_NE(read_file(scratch_ / "other.ts"), "older");
+}
+
+TEST_P(ThreadsFaults, APartOfADashManifestIsNeverOverwritten) {
+  make("whole.mpd", counting() + "-single_file 1");
+  make("cut.mpd",
+       counting() + "-seg_duration 1 -media_seg_name part$Number%03d$.mp4 -init_seg_name init.mp4");
+  for (const auto& [manifest, part] :
+       {std::pair{"whole.mpd", "whole-stream0.mp4"}, {"cut.mpd", "init.mp4"}, {"cut.mpd", "part001.mp4"}}) {
+    EXPECT_THAT(refusal(job(manifest, part, "overwrite")), HasSubstr("is the input")) << part;
+  }
+  scratch_.write("other.mp4", "older");
+  EXPECT_NO_THROW(media::refuse_overwriting({scratch_ / "cut.mpd"}, {.path = scratch_ / "other.mp4"}));
 }
 
 TEST_P(ThreadsFaults, AnOlderOutputIsReplacedOnlyWhenAskedAndKeepsItsLinkAndMode) {
