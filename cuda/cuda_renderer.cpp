@@ -69,7 +69,7 @@ void CudaRenderer::run_kernels(const effect::FramePlan& plan) {
   auto* history = grey_history_.reserve_for<effect::GreySum>(effect::kGreyHistory, stream_);
   const effect::CellGrid sampled = grid_in(sampled_);
   const bool tones = plan.draws() && plan.tones() && !plan.show_fade;
-  const effect::CellGrid toned = tones ? grid_in(toned_) : sampled;
+  const effect::CellGrid toned = tones && !plan.tones_in_place() ? grid_in(toned_) : sampled;
   float* halo = plan.has_halo()
                     ? halo_.reserve_for<float>(std::size_t{2} * effect::HaloGrid::kFloats, stream_)
                     : nullptr;

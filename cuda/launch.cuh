@@ -1,5 +1,7 @@
 #pragma once
 
+#include <algorithm>
+
 #include "cuda/resources.hpp"
 #include "effect/samples.hpp"
 
@@ -8,6 +10,12 @@ namespace lcdfx::cuda {
 inline constexpr unsigned kWholeWarp = 0xffffffff;
 
 inline int groups_for(int count, int per_group) { return (count + per_group - 1) / per_group; }
+
+/// How many rows of a grid to give threads of their own: enough to fill a large GPU, and no more.
+inline int rows_at_once(int columns, int rows) {
+  constexpr int kThreadsToFill = 1 << 18;
+  return std::min(rows, groups_for(kThreadsToFill, columns));
+}
 
 /// Whether every row of the frame starts on a multiple of this many bytes.
 inline bool has_aligned_rows(const Frame& frame, int bytes) {

@@ -119,15 +119,16 @@ __device__ Rgb to_colour(const FramePlan& plan, Rgb words) {
   return clamp(words, plan.decoding.peak);
 }
 
-/// Stores a mean in the block's row, and adds it to the frame's grey. A warp's threads all call this.
-__device__ void keep_cell(const FramePlan& plan, const CellGrid& cells, effect::GreySum* history,
-                          bool has_cell, int column, Rgb words, int pixels) {
-  effect::GreySum grey = 0;
-  if (has_cell) {
-    const Rgb colour = to_colour(plan, words);
-    cells.set(column, blockIdx.y, colour);
-    grey = effect::grey_sum(colour, pixels);
-  }
+/// Stores a mean, and returns its share of the frame's grey.
+__device__ effect::GreySum keep_cell(const FramePlan& plan, const CellGrid& cells, int column, int row,
+                                     Rgb words, int pixels) {
+  const Rgb colour = to_colour(plan, words);
+  cells.set(column, row, colour);
+  return effect::grey_sum(colour, pixels);
+}
+
+/// A warp's threads all call this.
+__device__ void add_grey(const FramePlan& plan, effect::GreySum* history, effect::GreySum grey) {
   if (plan.grey.frames == 0) return;
   for (int distance = 16; distance > 0; distance /= 2) grey += __shfl_down_sync(kWholeWarp, grey, distance);
   if (threadIdx.x % 32 == 0 && grey != 0) atomicAdd(history + plan.grey.newest, grey);
@@ -186,7 +187,8 @@ __global__ void __launch_bounds__(kMeanThreads)
   const int pixels = (cell_right - cell_left) * (bottom - top);
   const float mean = effect::to_float(sum) / effect::to_float(pixels);
   const Rgb words{mean, __shfl_down_sync(kWholeWarp, mean, 1), __shfl_down_sync(kWholeWarp, mean, 2)};
-  keep_cell(plan, cells, history, channel == 0 && cell < end_cell, cell, words, pixels);
+  add_grey(plan, history,
+           channel == 0 && cell < end_cell ? keep_cell(plan, cells, cell, row, words, pixels) : 0);
 }
 
 /// Where each pixel is a cell, there is nothing to add up.
@@ -194,8 +196,10 @@ __global__ void pixel_cells(const __grid_constant__ FramePlan plan, CellGrid cel
                             effect::GreySum* history) {
   release_next_kernel();
   const int x = blockIdx.x * blockDim.x + threadIdx.x;
-  keep_cell(plan, cells, history, x < cells.columns, x,
-            effect::words_at(plan.source, min(x, cells.columns - 1), blockIdx.y), 1);
+  effect::GreySum grey = 0;
+  for (int y = blockIdx.y; x < cells.columns && y < cells.rows; y += gridDim.y)
+    grey += keep_cell(plan, cells, x, y, effect::words_at(plan.source, x, y), 1);
+  add_grey(plan, history, grey);
 }
 
 __global__ void point_cells(const __grid_constant__ FramePlan plan, CellGrid cells) {
@@ -249,7 +253,8 @@ void sample_cells(const FramePlan& plan, CellGrid cells, effect::GreySum* histor
   if (plan.grey.frames > 0)
     check(cudaMemsetAsync(history + plan.grey.newest, 0, sizeof *history, stream), "clearing GPU memory");
   if (plan.needs_means() && cells.columns == plan.source.width && cells.rows == plan.source.height) {
-    launch<pixel_cells>(Start::kAfterPrevious, {dim3(groups_for(cells.columns, 256), cells.rows), 256},
+    launch<pixel_cells>(Start::kAfterPrevious,
+                        {dim3(groups_for(cells.columns, 256), rows_at_once(cells.columns, cells.rows)), 256},
                         stream, plan, cells, history);
   } else if (plan.needs_means()) {
     const MeanTask task = plan_means(plan.source, cells.columns);

@@ -33,14 +33,17 @@ __global__ void blur_halo(HaloGrid overexposed, HaloGrid glow) {
   if (x < glow.columns) glow.at(x, blockIdx.y) = effect::blurred(overexposed, x, blockIdx.y);
 }
 
+/// A thread takes several rows of a large grid, because working the gain out costs more than a cell does.
 __global__ void tone(const __grid_constant__ FramePlan plan, CellGrid cells, CellGrid toned,
                      const effect::GreySum* history, HaloGrid glow) {
   const int column = begin_column();
   if (column >= cells.columns) return;
-  effect::Rgb colour{};
-  effect::tone(plan, cells, glow, plan.gain(history), blockIdx.y,
-               [&](auto step) { colour = step(colour, column); });
-  toned.set(column, blockIdx.y, colour);
+  const float gain = plan.gain(history);
+  for (int row = blockIdx.y; row < cells.rows; row += gridDim.y) {
+    effect::Rgb colour = cells.at(column, row);
+    effect::tone(plan, cells, glow, gain, row, [&](auto step) { colour = step(colour, column); });
+    toned.set(column, row, colour);
+  }
 }
 
 template <auto kKernel, class... Arguments>
@@ -61,7 +64,8 @@ void tone_cells(const FramePlan& plan, CellGrid cells, CellGrid toned, const eff
                                      stream, plan, cells, history, overexposed);
     launch_over<blur_halo>(nodes.width, nodes.height, stream, overexposed, glow);
   }
-  launch_over<tone>(cells.columns, cells.rows, stream, plan, cells, toned, history, glow);
+  launch_over<tone>(cells.columns, rows_at_once(cells.columns, cells.rows), stream, plan, cells, toned,
+                    history, glow);
 }
 
 }  // namespace lcdfx::cuda

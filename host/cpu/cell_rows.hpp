@@ -15,12 +15,10 @@ struct SamplingScratch {
     const std::size_t samples = (static_cast<std::size_t>(width) + 1) * 4;
     for (std::vector<std::uint32_t>& sums : plane_sums) sums.resize(samples);
     short_sums.resize(samples);
-    words.resize(width + 1);
   }
 
   std::array<std::vector<std::uint32_t>, 4> plane_sums;
   std::vector<std::uint16_t> short_sums;
-  std::vector<float> words;
 };
 
 /// Sums each column of the plane that holds `channel` over the pixel rows [top, bottom).
@@ -68,8 +66,9 @@ inline void mean_words(const effect::FramePlan& plan, int row, RgbRow out, Sampl
   for (int channel = 0; channel < 3; ++channel) {
     float* means = out.planes[channel];
     if (cells_are_pixels) {
-      load_words(source, channel, top, 0, source.width, scratch.words.data());
-      std::copy_n(scratch.words.data(), source.width, means);
+      // The last column apart, because shared chroma is loaded in pairs.
+      load_words(source, channel, top, 0, source.width & ~1, means);
+      means[source.width - 1] = effect::word_at(source, channel, source.width - 1, top);
       continue;
     }
     const Channel where = effect::channel_of(source.format, channel);

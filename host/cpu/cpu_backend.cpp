@@ -76,7 +76,7 @@ class CpuRenderer final : public Renderer {
     };
     const ToneInputs inputs{cells, halo_grid(0), plan.gain(grey_history_.data())};
     if (plan.has_halo()) loops_.spread_halo(inputs, halo_grid(1));
-    const effect::CellGrid toned = grid_in(toned_, plan);
+    const effect::CellGrid toned = plan.tones_in_place() ? cells : grid_in(toned_, plan);
     // Waking the other threads costs more than toning an ordinary panel's cells.
     const auto work = [&](int begin, int end, Scratch&) {
       for (int row = begin; row < end; ++row) loops_.tone_row(plan, inputs, toned, row);

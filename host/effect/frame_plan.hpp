@@ -67,6 +67,9 @@ struct FramePlan {
     return night_vision.on || glitch.on || panel.palette_size > 0 || panel.backlight > 0 ||
            panel.oscillation > 0;
   }
+  /// Only a glitch reads other cells than the one that is being toned.
+  [[nodiscard]] LCDFX_PORTABLE bool tones_in_place() const { return !glitch.on; }
+
   /// Whether fading between two code values gives the code of the faded colour. Then the colours are
   /// encoded once for a whole run of rows, and a pixel costs one multiply-add for each channel.
   [[nodiscard]] LCDFX_PORTABLE bool fades_codes() const {

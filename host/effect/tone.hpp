@@ -41,7 +41,7 @@ LCDFX_PORTABLE void see_by_night(const FramePlan& plan, const CellGrid& cells, c
   if (night.tube) each([&](Rgb c, int column) { return c * tube_light(night, off_centre(column)); });
 }
 
-/// Tones one row of `cells`. The first step fetches the colours.
+/// Tones one row of `cells`, whose own colours the steps start from.
 template <class Each>
 LCDFX_PORTABLE void tone(const FramePlan& plan, const CellGrid& cells, const HaloGrid& halo, float gain,
                          int row, Each each) {
@@ -49,11 +49,7 @@ LCDFX_PORTABLE void tone(const FramePlan& plan, const CellGrid& cells, const Hal
   const PanelPlan& panel = plan.panel;
   const float peak = plan.decoding.peak;
 
-  if (glitch.on) {
-    each([&](Rgb, int column) { return slipped(glitch, cells, column, row); });
-  } else {
-    each([&](Rgb, int column) { return cells.at(column, row); });
-  }
+  if (glitch.on) each([&](Rgb, int column) { return slipped(glitch, cells, column, row); });
   if (plan.night_vision.on) see_by_night(plan, cells, halo, gain, row, each);
   if (panel.palette_size > 0) each([&](Rgb c, int column) { return in_palette(panel, c, column, row); });
   if (panel.oscillation > 0)

@@ -11,7 +11,7 @@ namespace lcdfx::media {
 namespace {
 
 /// Large enough that a raw frame passes in a few calls, and what Linux lets any user give a pipe.
-constexpr int kBufferBytes = 1 << 20;
+constexpr int kPipeBytes = 1 << 20;
 
 /// Blocks SIGPIPE on this thread while it lives, and discards one that was raised meanwhile.
 class NoPipeSignal {
@@ -42,10 +42,11 @@ int open_descriptor(const std::string& path, bool writes) {
 DescriptorIo::DescriptorIo(const std::string& path, Direction direction, StopRequested stop)
     : descriptor_(open_descriptor(path, direction == Direction::kWrite)), stop_(std::move(stop)) {
   if (descriptor_ < 0) check(AVERROR(errno), path);
-  fcntl(descriptor_, F_SETPIPE_SZ, kBufferBytes);
+  fcntl(descriptor_, F_SETPIPE_SZ, kPipeBytes);
   const bool writes = direction == Direction::kWrite;
-  // Large reads go straight to their packet, past a buffer that is smaller than they are.
-  const int buffer_bytes = writes ? kBufferBytes : 1 << 15;
+  // Large reads go straight to their packet, past a buffer that is smaller than they are. Writes go in pieces
+  // of a quarter of the pipe, so that its reader takes one while the next is copied.
+  const int buffer_bytes = writes ? kPipeBytes / 4 : 1 << 15;
   auto* buffer = static_cast<std::uint8_t*>(allocated(av_malloc(buffer_bytes)));
   context_ = allocated(avio_alloc_context(buffer, buffer_bytes, static_cast<int>(writes), this,
                                           writes ? nullptr : read, writes ? write : nullptr, nullptr));
@@ -58,7 +59,7 @@ DescriptorIo::~DescriptorIo() {
 }
 
 void DescriptorIo::limit_pipe(int bytes) const {
-  fcntl(descriptor_, F_SETPIPE_SZ, std::min(bytes, kBufferBytes));
+  fcntl(descriptor_, F_SETPIPE_SZ, std::min(bytes, kPipeBytes));
 }
 
 int DescriptorIo::read(void* self, std::uint8_t* bytes, int size) {

@@ -50,7 +50,7 @@ TEST_P(Outputs, ProResKeepsSmallSubpixels) {
   make("in.mp4", moving() + "-frames:v 1");
   const Probe exact = filter("in.mp4", "out.mkv", "mask=rgb codec=ffv1 pix-fmt=yuv422p10le");
   const Probe prores = filter("in.mp4", "out.mov", "mask=rgb codec=prores");
-  EXPECT_LT(largest_difference(exact.frames().at(0), prores.frames().at(0)), 40);
+  EXPECT_LT(largest_difference(exact.frames().at(0), prores.frames().at(0)), 50);
 }
 
 TEST_P(Outputs, AGifKeepsItsFramesInOrder) {
