@@ -123,6 +123,7 @@ class Bench {
   }
 
   Report whole_job() {
+    pipeline::forget_peak_host_bytes();  // The stages' trials hold many more frames than a job does.
     const pipeline::Clock::time_point start = pipeline::Clock::now();
     const auto soaked = [&] {
       return pipeline::seconds_since(start) / settings_.soak_seconds.value_or(INFINITY);

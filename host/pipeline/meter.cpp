@@ -1,9 +1,11 @@
 #include "pipeline/meter.hpp"
 
+#include <malloc.h>
 #include <sys/resource.h>
 
 #include <algorithm>
 #include <cmath>
+#include <fstream>
 
 namespace lcdfx::pipeline {
 namespace {
@@ -110,6 +112,11 @@ std::int64_t peak_host_bytes() {
   rusage usage{};
   getrusage(RUSAGE_SELF, &usage);
   return std::int64_t{usage.ru_maxrss} * 1024;
+}
+
+void forget_peak_host_bytes() {
+  malloc_trim(0);
+  std::ofstream("/proc/self/clear_refs") << 5;
 }
 
 }  // namespace lcdfx::pipeline

@@ -80,6 +80,9 @@ class Meter {
   std::int64_t peak_gpu_bytes_ = 0;
 };
 
+/// Of the whole process.
 std::int64_t peak_host_bytes();
+/// Starts that peak afresh, from what is in use now.
+void forget_peak_host_bytes();
 
 }  // namespace lcdfx::pipeline

@@ -2,7 +2,7 @@
 # Installs what building lcdfx needs, on Debian or Ubuntu. Sourced by samples/demo.sh and tests/run.sh.
 
 BUILD_PACKAGES=(
-  g++ cmake ninja-build pkgconf ffmpeg python3-pip
+  g++ cmake make ninja-build pkgconf ffmpeg python3-pip
   libavcodec-dev libavdevice-dev libavfilter-dev libavformat-dev libavutil-dev libswscale-dev
   libcxxopts-dev libfmt-dev libspdlog-dev libtomlplusplus-dev nlohmann-json3-dev
   libopenexr-dev libsdl2-dev libgmock-dev libgtest-dev

@@ -44,7 +44,8 @@ struct BenchResult {
   std::optional<StageRates> stages;
 };
 
-/// Measures each size in turn. A cancelled one is not reported, unless it got as far as the whole job.
+/// Measures each size in turn, and resets the process's record of its peak memory before each whole job.
+/// A cancelled one is not reported, unless it got as far as the whole job.
 void bench(const BenchSettings& settings, const std::function<void(const BenchResult&)>& on_result,
            const Observer& observer, Control& control);
 
