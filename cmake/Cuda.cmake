@@ -27,6 +27,8 @@ if(NOT CMAKE_CUDA_ARCHITECTURES)
   list(APPEND CMAKE_CUDA_ARCHITECTURES ${newest}-virtual)
 endif()
 
+# CMake before 3.25.2 knows no C++20 flag for nvcc, and would refuse every target that links a kernel.
+set(CMAKE_CUDA_STANDARD_REQUIRED OFF)
 enable_language(CUDA)
 find_package(CUDAToolkit REQUIRED)
 set(LCDFX_HAS_CUDA ON)

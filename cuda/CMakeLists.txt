@@ -3,8 +3,6 @@ lcdfx_add_layer(cuda . lcdfx_effect CUDA::cudart_static PkgConfig::FFMPEG ${CMAK
 target_include_directories(lcdfx_cuda PUBLIC ${PROJECT_SOURCE_DIR})
 target_compile_definitions(lcdfx_cuda PUBLIC LCDFX_HAS_CUDA)
 
-# CMake before 3.25.2 knows no C++20 flag for nvcc.
-set_target_properties(lcdfx_cuda PROPERTIES CUDA_STANDARD_REQUIRED OFF)
 set(flags -std=c++20 --expt-relaxed-constexpr --use_fast_math -lineinfo
   $<$<BOOL:${LCDFX_WERROR}>:-Werror=all-warnings>)
 target_compile_options(lcdfx_cuda PRIVATE "$<$<COMPILE_LANGUAGE:CUDA>:${flags}>")

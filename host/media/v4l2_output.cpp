@@ -22,6 +22,8 @@ class VirtualCamera final : public Output {
     stream.parm.output.timeperframe = {static_cast<std::uint32_t>(request.format.frame_rate.den),
                                        static_cast<std::uint32_t>(request.format.frame_rate.num)};
     device_.ask(VIDIOC_S_PARM, &stream);  // A device with a rate of its own refuses, and works.
+    // Without this, v4l2loopback 0.12 never takes another writer. Drivers that do not need it refuse.
+    device_.ask(VIDIOC_STREAMON, &stream.type);
   }
 
   void write_video(PacketPtr packet) override {

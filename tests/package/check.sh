@@ -44,6 +44,9 @@ if find "$build/cli" -name '*.o' -exec nm -C --undefined-only {} + | grep -oP ' 
   fail "the program uses these, which the library does not export"
 fi
 
+# Set-up builds with Ninja and a preset. The plain command takes another way through CMake.
+cmake -S "$root" -B plain -G 'Unix Makefiles' >/dev/null
+
 build_against_package samples/embed samples
 build_against_package tests/package guest
 ffmpeg -v error -f lavfi -i testsrc2=size=192x108:rate=25 -frames:v 10 good.mkv

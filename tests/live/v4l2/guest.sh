@@ -24,6 +24,8 @@ if [[ -e /dev/video10 ]]; then
   v4l2-ctl -d /dev/video10 --get-fmt-video --get-parm --stream-mmap --stream-count 2 --stream-to loopback.yuv >reader.log 2>&1
   lcdfx /dev/video10 loopback.png --mask none 2>>reader.log
   kill $writer
+  wait $writer
+  lcdfx /dev/video0 /dev/video10 --camera-size 1280x720 --cell 12 --duration 1 2>again.log
 fi
 
 lcdfx /dev/video0 unplugged.mp4 --camera-size 320x180 --camera-rate 5 2>unplugged.log &

@@ -80,6 +80,7 @@ check "and its recording plays" plays unplugged.mp4
 if [[ -n $loopback ]]; then
   check "v4l2loopback gives the right colours, read as BT.601" \
     is_near "$(colour_at 600 20 -f rawvideo -s 1280x48 -pix_fmt yuv420p -i "$out/loopback.yuv")" "200 60 40"
+  check "and takes a second writer, of another size" says again 'Wrote /dev/video10'
   check "and can be read as a camera" is_near "$(colour_at 600 20 -i "$out/loopback.png")" "200 60 40"
 fi
 exit $((failures > 0))
