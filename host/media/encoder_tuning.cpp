@@ -90,10 +90,11 @@ Dictionary tune_prores(const EncoderSpec& spec, const EncodingAim& aim) {
 }
 
 Dictionary tune_ffv1(Size size) {
-  const int shorter_side = std::min(size.width, size.height);
-  Dictionary options{{"level", shorter_side < 16 ? "1" : "3"}, {"g", "1"}};
-  // Its threads each take a slice, and it makes only four by itself.
-  if (shorter_side >= 480) options["slices"] = "24";
+  const auto [shorter, longer] = std::minmax(size.width, size.height);
+  Dictionary options{{"level", shorter < 16 ? "1" : "3"}, {"g", "1"}};
+  // Its threads each take a slice, and by itself it makes the fewest that fit. Odd or huge sizes may not
+  // fit 24.
+  if (shorter >= 480 && longer <= 4096 && shorter % 2 == 0 && longer % 2 == 0) options["slices"] = "24";
   return options;
 }
 

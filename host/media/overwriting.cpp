@@ -35,9 +35,8 @@ std::vector<std::string> names_in_lines(std::istream& text) {
   return names;
 }
 
-/// Each text and quoted value of a DASH manifest, as a pattern of the shell's. Any of them may name a
-/// part, below any folder that the manifest names elsewhere, with $Number$ and its like standing for
-/// anything.
+/// Each text and quoted value of a DASH manifest, as a pattern of the shell's. Any of them may name a part,
+/// in any folder below. $RepresentationID$ stands for any text, and the other variables for a number.
 std::set<std::string> patterns_in_manifest(std::istream& text) {
   std::set<std::string> patterns;
   std::string piece;
@@ -48,7 +47,7 @@ std::set<std::string> patterns_in_manifest(std::istream& text) {
       piece.clear();
       in_variable = false;
     } else if (letter == '$') {
-      piece += '*';
+      if (!in_variable) piece += text.peek() == 'R' ? "*" : "[0-9]*";
       in_variable = !in_variable;
     } else if (!in_variable && (letter != ' ' || !piece.empty())) {
       piece += letter;

@@ -53,6 +53,10 @@ void Crew::render(std::vector<Segment> segments, SegmentSink& sink) {
                       supervisor_.tell(&Observer::on_start, setup_);
                       started = true;
                     }};
+  const auto take_stock = [&] {
+    note_gpu_memory();
+    if (started) supervisor_.tell(&Observer::on_progress, supervisor_.meter().progress(total_seconds));
+  };
   const auto guarded = [&](const auto& work) {
     try {
       work();
@@ -69,12 +73,9 @@ void Crew::render(std::vector<Segment> segments, SegmentSink& sink) {
         threads.push_back(std::async(std::launch::async, guarded, stage));
     }
     for (const std::future<void>& thread : threads) {
-      while (thread.wait_for(std::chrono::milliseconds(100)) != std::future_status::ready) {
-        note_gpu_memory();
-        if (started) supervisor_.tell(&Observer::on_progress, supervisor_.meter().progress(total_seconds));
-      }
+      while (thread.wait_for(std::chrono::milliseconds(100)) != std::future_status::ready) take_stock();
     }
-    note_gpu_memory();
+    take_stock();
   });
   threads.clear();
   supervisor_.throw_if_failed();

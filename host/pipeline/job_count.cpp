@@ -34,7 +34,7 @@ int most_useful_jobs(const Recipe& recipe, const Backends& backends) {
   const int cores = usable_cores();
   const bool on_gpu = backends.front()->is_gpu();
   // One job's own threads keep a few cores busy.
-  if (recipe.needs.one_job || runs_alone(encoder) || (!on_gpu && cores < 4)) return 1;
+  if (recipe.needs.one_job || (!on_gpu && cores < 4)) return 1;
   const auto gpus = std::ssize(backends);
   std::int64_t jobs = cores;
   if (on_gpu && encoder.codec == nullptr) jobs = std::min<std::int64_t>(kJobsPerGpu * gpus, 2 * jobs);

@@ -117,7 +117,7 @@ void Production::choose_encoder() {
 }
 
 int Production::wanted_jobs() const {
-  if (recipe_.played || recipe_.needs.one_cursor) return 1;
+  if (recipe_.played || recipe_.needs.one_cursor || runs_alone(recipe_.encoder)) return 1;
   if (job_.jobs) return *job_.jobs;
   const double frames = source_->expected_seconds() * av_q2d(source_->format().frame_rate);
   const bool too_short = frames > 0 && frames < 1.5 * static_cast<double>(fewest_useful_frames(recipe_));
@@ -130,7 +130,6 @@ void Production::pin_encoder(const Dictionary& options, int threads) {
 }
 
 void Production::staff(int jobs) {
-  if (runs_alone(recipe_.encoder)) jobs = 1;
   share_cores(recipe_, jobs, backends_.front()->is_gpu());
   recipe_.encoder.threads = pinned_encoder_threads_.value_or(recipe_.encoder.threads);
   crew_ = std::make_unique<Crew>(jobs, recipe_, destination_, backends_, stations_, supervisor_);

@@ -5,9 +5,8 @@
 #include <unistd.h>
 
 #include <algorithm>
-#include <array>
-#include <utility>
 
+#include "support/pipe.hpp"
 #include "support/process.hpp"
 
 namespace lcdfx::test {
@@ -23,28 +22,6 @@ inline std::string y4m_clip(int frames) {
 }
 
 inline std::ptrdiff_t line_count(const std::string& text) { return std::ranges::count(text, '\n'); }
-
-class Pipe {
- public:
-  Pipe() { EXPECT_EQ(pipe2(ends_.data(), O_CLOEXEC), 0); }
-  ~Pipe() {
-    close_reader();
-    close_writer();
-  }
-  Pipe(const Pipe&) = delete;
-  Pipe& operator=(const Pipe&) = delete;
-
-  [[nodiscard]] int reader() const { return ends_[0]; }
-  [[nodiscard]] int writer() const { return ends_[1]; }
-  void close_reader() { close(std::exchange(ends_[0], -1)); }
-  void close_writer() { close(std::exchange(ends_[1], -1)); }
-  void write(const std::string& bytes) const {
-    EXPECT_EQ(::write(writer(), bytes.data(), bytes.size()), std::ssize(bytes));
-  }
-
- private:
-  std::array<int, 2> ends_{-1, -1};
-};
 
 /// Runs the real program in a folder of its own, which holds the 5 frames of in.y4m.
 class Program : public testing::Test {

@@ -84,10 +84,10 @@ TEST_F(Reporting, ATerminalGetsABarThatFitsAndIsWiped) {
   scratch.write("long.y4m", y4m_clip(1000));
   Pipe output;
   Process process(command(words("long.y4m -"), "export TERM=xterm; exec 2>&0;"), terminal.device(),
-                  output.writer());
-  output.close_writer();
+                  output.writing_end());
+  output.close_writing_end();
   ASSERT_TRUE(terminal.shows(" left"));
-  Process({"cat"}, output.reader()).wait();
+  Process({"cat"}, output.reading_end()).wait();
   ASSERT_TRUE(terminal.shows("frames in"));
   EXPECT_EQ(process.wait().status, 0);
   EXPECT_THAT(terminal.shown,

@@ -11,7 +11,7 @@ class Signals : public Program {
  protected:
   /// Far more than the pipe and the queues hold, so some frames are through when it returns.
   void feed() {
-    input.close_reader();
+    input.close_reading_end();
     input.write(y4m_clip(300));
   }
 
@@ -28,7 +28,7 @@ TEST_P(FirstSignal, FinishesAPlayableFileBesideAnOlderOne) {
   // A hang-up that the test's own parent ignores would be ignored by the program too.
   std::signal(SIGHUP, SIG_DFL);
   scratch.write("out.mp4", "older");
-  Process process(command(words("- out.mp4 -y")), input.reader());
+  Process process(command(words("- out.mp4 -y")), input.reading_end());
   feed();
   process.signal(GetParam());
   const Outcome outcome = process.wait();
@@ -48,8 +48,8 @@ INSTANTIATE_TEST_SUITE_P(Each, FirstSignal, testing::Values(SIGINT, SIGTERM, SIG
 TEST_F(Signals, TheSecondStopsAStuckJobAndLeavesNothing) {
   // Its messages go to a pipe that is full, so the job cannot end by itself.
   const Pipe full;
-  full.write(std::string(fcntl(full.writer(), F_GETPIPE_SZ), '.'));
-  Process process(command(words("in.y4m out.mp4"), "exec 2>&1;"), -1, full.writer());
+  full.write(std::string(fcntl(full.writing_end(), F_GETPIPE_SZ), '.'));
+  Process process(command(words("in.y4m out.mp4"), "exec 2>&1;"), -1, full.writing_end());
   ASSERT_TRUE(eventually([&] { return scratch.names().size() > 1; }));
   ASSERT_TRUE(eventually([&] {
     process.signal(SIGTERM);
@@ -62,19 +62,19 @@ TEST_F(Signals, TheSecondStopsAStuckJobAndLeavesNothing) {
 }
 
 TEST_F(Signals, AHangUpUnderNohupChangesNothing) {
-  Process process(command(words("- out.mkv"), "trap '' HUP;"), input.reader());
+  Process process(command(words("- out.mkv"), "trap '' HUP;"), input.reading_end());
   feed();
   process.signal(SIGHUP);
-  input.close_writer();
+  input.close_writing_end();
   EXPECT_EQ(process.wait().status, 0);
   EXPECT_EQ(frames_in("out.mkv"), 300);
 }
 
 TEST_F(Signals, AClosedPipeEndsTheRunQuietly) {
   Pipe output;
-  output.close_reader();
+  output.close_reading_end();
   for (const char* arguments : {"in.y4m - -q", "--help"}) {
-    const Outcome outcome = Process(command(words(arguments)), -1, output.writer()).wait();
+    const Outcome outcome = Process(command(words(arguments)), -1, output.writing_end()).wait();
     EXPECT_EQ(outcome.status, 0) << arguments;
     EXPECT_EQ(outcome.err, "");
   }

@@ -1,12 +1,10 @@
 #include <fmt/core.h>
-#include <netinet/in.h>
-#include <sys/socket.h>
-#include <unistd.h>
 
 #include <thread>
 
 #include "depth/estimate/model_cache.hpp"
 #include "fixture.hpp"
+#include "support/loopback.hpp"
 
 namespace lcdfx::test {
 namespace {
@@ -19,26 +17,18 @@ using testing::HasSubstr;
 class ScriptedServer {
  public:
   explicit ScriptedServer(std::vector<std::string> replies) {
-    sockaddr_in address{.sin_family = AF_INET, .sin_addr = {htonl(INADDR_LOOPBACK)}};
-    socklen_t size = sizeof address;
-    auto* generic = reinterpret_cast<sockaddr*>(&address);
-    if (bind(socket_, generic, size) != 0 || listen(socket_, 4) != 0 ||
-        getsockname(socket_, generic, &size) != 0)
-      throw std::system_error(errno, std::generic_category(), "loopback server");
-    setenv("HF_ENDPOINT", fmt::format("http://127.0.0.1:{}/", ntohs(address.sin_port)).c_str(), 1);
+    port_.listen();
+    setenv("HF_ENDPOINT", ("http://" + port_.place() + "/").c_str(), 1);
     thread_ = std::thread([this, replies = std::move(replies)] {
-      for (const std::string& reply : replies) answer(accept(socket_, nullptr, nullptr), reply);
+      for (const std::string& reply : replies) answer(accept(port_.descriptor(), nullptr, nullptr), reply);
     });
   }
 
-  ~ScriptedServer() {
-    requests();
-    close(socket_);
-  }
+  ~ScriptedServer() { requests(); }
 
   /// Stops serving, and gives the first line of each request.
   std::vector<std::string> requests() {
-    shutdown(socket_, SHUT_RDWR);
+    shutdown(port_.descriptor(), SHUT_RDWR);
     if (thread_.joinable()) thread_.join();
     return requests_;
   }
@@ -53,7 +43,7 @@ class ScriptedServer {
     close(client);
   }
 
-  int socket_ = socket(AF_INET, SOCK_STREAM | SOCK_CLOEXEC, 0);
+  LoopbackPort port_{SOCK_STREAM};
   std::vector<std::string> requests_;
   std::thread thread_;
 };
@@ -84,7 +74,7 @@ class DepthDownload : public testing::Test {
       EXPECT_TRUE(std::filesystem::is_empty(cache_ / "lcdfx"));
       return error.what();
     }
-    return "(accepted)";
+    return "no error";
   }
 
   Scratch cache_;

@@ -230,6 +230,7 @@ TEST_F(DepthEstimate, ARealModelsConventionIsFound) {
   const char* media = std::getenv("LCDFX_TEST_MEDIA");
   if (media == nullptr) GTEST_SKIP() << "LCDFX_TEST_MEDIA is not set";
   settings_ = {.model = std::string(media) + "/depth/tcmonodepth_192x320.onnx"};
+  if (!std::filesystem::exists(settings_.model)) GTEST_SKIP() << "there is no " << settings_.model;
   use_video(std::string(media) + "/game.mp4");
   EXPECT_THAT(open("auto")->description(), HasSubstr("--depth-model-input 0-255 --depth-kind inverse"));
 }

@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 
 #include <cmath>
+#include "support/failure.hpp"
 
 namespace lcdfx::test {
 
@@ -69,12 +70,7 @@ depth::HeldMap DepthTest::first_map(const std::string& source) {
 }
 
 std::string DepthTest::refusal(const std::string& source) {
-  try {
-    first_map(source);
-  } catch (const Error& error) {
-    return error.what();
-  }
-  return "(accepted)";
+  return failure_of([&] { first_map(source); });
 }
 
 void DepthTest::use_video(const std::string& path) {

@@ -95,7 +95,7 @@ TEST_F(DepthMeaning, AMapOfOnlyHolesNeedsBothEnds) {
   const std::string path = picture(65535, [](int, int, int) { return 0; });
   EXPECT_THAT(refusal(path), HasSubstr("give --near and --far"));
   fade_ = {.near = 1, .far = 2};
-  EXPECT_EQ(refusal(path), "(accepted)");
+  EXPECT_EQ(refusal(path), "no error");
 }
 
 TEST_F(DepthMeaning, MetresOnARelativeMapAreReported) {

@@ -134,6 +134,12 @@ TEST_P(Accuracy, RowsThatAreOnlySampleAligned) {
   }
 }
 
+TEST_P(Accuracy, MoreCellsThanAGpuTakesAtOnce) {
+  Scene scene = plain_scene(dice, {1025, 300});
+  scene.look = {.lcd = false, .night_vision = {.always = true, .vignette = 0.5}};
+  expect_accurate(scene);
+}
+
 TEST_P(Accuracy, ThreadsChangeNoByte) {
   Scene scene = plain_scene(dice, {401, 251});
   scene.look = {

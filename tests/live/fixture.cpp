@@ -1,9 +1,5 @@
 #include "live/fixture.hpp"
 
-#include <fcntl.h>
-#include <poll.h>
-#include <unistd.h>
-
 #include <csignal>
 #include <utility>
 
@@ -35,7 +31,8 @@ std::vector<int> levels_in(const std::string& path) {
   return levels;
 }
 
-std::vector<double> probe(const std::string& path, const std::string& streams, const std::string& entry) {
+std::vector<double> ffprobe_values(const std::string& path, const std::string& streams,
+                                   const std::string& entry) {
   const Outcome outcome = run_program(
       words("ffprobe -v error -of default=nw=1:nk=1 -select_streams " + streams + " -show_entries " + entry) +
       Arguments{path});
@@ -50,50 +47,9 @@ double figure_in(const std::string& json_path, const std::string& key) {
       json.substr(json.find_first_of("0123456789", json.find('"' + key + '"') + key.size() + 2)));
 }
 
-Pipe::Pipe() {
-  std::signal(SIGPIPE, SIG_IGN);
-  if (pipe2(ends_.data(), O_CLOEXEC) != 0) throw std::system_error(errno, std::generic_category());
-}
-
-Pipe::~Pipe() {
-  close_reading_end();
-  close_writing_end();
-}
-
-void Pipe::close_reading_end() {
-  if (ends_[0] >= 0) close(std::exchange(ends_[0], -1));
-}
-
-void Pipe::close_writing_end() {
-  if (ends_[1] >= 0) close(std::exchange(ends_[1], -1));
-}
-
-void Pipe::write(std::string_view bytes) const {
-  for (ssize_t count = 0; !bytes.empty() && (count = ::write(ends_[1], bytes.data(), bytes.size())) > 0;)
-    bytes.remove_prefix(count);
-}
-
-std::string Pipe::read(std::size_t bytes) const {
-  constexpr int kForeverMs = 30'000;
-  std::string got(bytes, '\0');
-  std::size_t done = 0;
-  pollfd readable{ends_[0], POLLIN, 0};
-  for (ssize_t count = 0; done < bytes && poll(&readable, 1, kForeverMs) > 0 &&
-                          (count = ::read(ends_[0], &got[done], bytes - done)) > 0;) {
-    done += count;
-  }
-  got.resize(done);
-  return got;
-}
-
-std::string Pipe::read_line() const {
-  std::string line;
-  for (std::string letter; !(letter = read(1)).empty() && letter != "\n";) line += letter;
-  return line;
-}
-
 PipedLcdfx::PipedLcdfx(const Arguments& arguments)
     : process(Arguments{built_program()} + arguments, in.reading_end(), out.writing_end()) {
+  std::signal(SIGPIPE, SIG_IGN);
   in.close_reading_end();
   out.close_writing_end();
 }

@@ -2,9 +2,9 @@
 
 #include <gmock/gmock.h>
 
-#include <array>
 #include <optional>
 
+#include "support/pipe.hpp"
 #include "support/process.hpp"
 
 namespace lcdfx::test::live {
@@ -28,32 +28,12 @@ std::string make_steps(const Scratch& scratch, const std::string& name, int fram
 /// The level of each frame of a file.
 std::vector<int> levels_in(const std::string& path);
 
-/// One value for each stream or packet, such as `probe(path, "v", "packet=pts_time")`.
-std::vector<double> probe(const std::string& path, const std::string& streams, const std::string& entry);
+/// One value for each stream or packet, such as `ffprobe_values(path, "v", "packet=pts_time")`.
+std::vector<double> ffprobe_values(const std::string& path, const std::string& streams,
+                                   const std::string& entry);
 
 /// The first number after a key in a report.
 double figure_in(const std::string& json_path, const std::string& key);
-
-class Pipe {
- public:
-  Pipe();
-  ~Pipe();
-  Pipe(const Pipe&) = delete;
-  Pipe& operator=(const Pipe&) = delete;
-
-  [[nodiscard]] int reading_end() const { return ends_[0]; }
-  [[nodiscard]] int writing_end() const { return ends_[1]; }
-  void close_reading_end();
-  void close_writing_end();
-
-  void write(std::string_view bytes) const;
-  /// Fewer only at the end, or after a wait so long that no more will come.
-  [[nodiscard]] std::string read(std::size_t bytes) const;
-  [[nodiscard]] std::string read_line() const;
-
- private:
-  std::array<int, 2> ends_{};
-};
 
 /// lcdfx with a pipe to its standard input, and one from its standard output.
 struct PipedLcdfx {

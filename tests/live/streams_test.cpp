@@ -1,33 +1,11 @@
-#include <netinet/in.h>
-#include <sys/socket.h>
-
 #include "live/fixture.hpp"
+#include "support/loopback.hpp"
 
 namespace lcdfx::test::live {
 namespace {
 
 using testing::HasSubstr;
 using testing::Not;
-
-/// A port on loopback that is this test's own while it lives, and on which nothing listens.
-class LoopbackPort {
- public:
-  explicit LoopbackPort(int type) : socket_(socket(AF_INET, type | SOCK_CLOEXEC, 0)) {
-    sockaddr_in address{.sin_family = AF_INET, .sin_addr = {htonl(INADDR_LOOPBACK)}};
-    socklen_t size = sizeof address;
-    auto* generic = reinterpret_cast<sockaddr*>(&address);
-    if (bind(socket_, generic, size) != 0 || getsockname(socket_, generic, &size) != 0)
-      throw std::system_error(errno, std::generic_category());
-    place_ = "127.0.0.1:" + std::to_string(ntohs(address.sin_port));
-  }
-  ~LoopbackPort() { close(socket_); }
-
-  [[nodiscard]] const std::string& place() const { return place_; }
-
- private:
-  int socket_;
-  std::string place_;
-};
 
 /// Runs lcdfx again until the server that was just started is listening.
 Outcome run_once_served(const Arguments& arguments) {
@@ -46,9 +24,9 @@ void expect_a_live_recording(const Outcome& outcome, const std::string& path) {
   ASSERT_EQ(outcome.status, 0) << outcome.err;
   EXPECT_THAT(outcome.err, HasSubstr("dropped"));
   EXPECT_THAT(outcome.err, Not(HasSubstr("damaged")));
-  EXPECT_THAT(probe(path, "v", "packet=pts_time"),
+  EXPECT_THAT(ffprobe_values(path, "v", "packet=pts_time"),
               testing::AllOf(Not(testing::IsEmpty()), testing::Each(testing::Lt(0.7))));
-  EXPECT_THAT(probe(path, "a", "stream=sample_rate"), testing::ElementsAre(44100));
+  EXPECT_THAT(ffprobe_values(path, "a", "stream=sample_rate"), testing::ElementsAre(44100));
 }
 
 TEST(LiveStream, IsJoinedMidwayOverUdp) {

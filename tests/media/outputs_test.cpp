@@ -53,6 +53,15 @@ TEST_P(Outputs, ProResKeepsSmallSubpixels) {
   EXPECT_LT(largest_difference(exact.frames().at(0), prores.frames().at(0)), 50);
 }
 
+TEST_P(Outputs, Ffv1LosesNothingAtAnySize) {
+  for (const std::string size : {"642x486", "643x483", "1281x719"}) {
+    make("in.y4m", "-f lavfi -i testsrc=s=" + size + " -frames:v 1 -pix_fmt yuv420p");
+    const Probe raw = filter("in.y4m", "out.y4m", "mask=rgb");
+    const Probe coded = filter("in.y4m", "out.mkv", "mask=rgb quality=lossless");
+    EXPECT_EQ(largest_difference(raw.frames().at(0), coded.frames().at(0)), 0) << size;
+  }
+}
+
 TEST_P(Outputs, AGifKeepsItsFramesInOrder) {
   make("in.mp4", counting());
   EXPECT_EQ(numbers_in(filter("in.mp4", "out.gif")), numbers(0, 60));

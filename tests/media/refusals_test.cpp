@@ -1,8 +1,5 @@
-#include <arpa/inet.h>
-#include <fmt/core.h>
-#include <unistd.h>
-
 #include "support/clips.hpp"
+#include "support/loopback.hpp"
 
 namespace lcdfx::test {
 namespace {
@@ -46,13 +43,9 @@ TEST_F(Refusals, TheLongestSideIsAllowed) {
 }
 
 TEST_F(Refusals, ALocalFileCannotOpenTheNetwork) {
-  const int listener = socket(AF_INET, SOCK_STREAM | SOCK_NONBLOCK, 0);
-  sockaddr_in address{.sin_family = AF_INET, .sin_addr = {htonl(INADDR_LOOPBACK)}};
-  socklen_t length = sizeof address;
-  ASSERT_EQ(bind(listener, reinterpret_cast<sockaddr*>(&address), length), 0);
-  ASSERT_EQ(listen(listener, 8), 0);
-  getsockname(listener, reinterpret_cast<sockaddr*>(&address), &length);
-  const std::string url = fmt::format("http://127.0.0.1:{}/a.ts", ntohs(address.sin_port));
+  const LoopbackPort port(SOCK_STREAM | SOCK_NONBLOCK);
+  port.listen();
+  const std::string url = "http://" + port.place() + "/a.ts";
   const auto playlist = [](const std::string& entry) {
     return "#EXTM3U\n#EXT-X-TARGETDURATION:2\n#EXT-X-MEDIA-SEQUENCE:0\n#EXTINF:2,\n" + entry +
            "\n#EXT-X-ENDLIST\n";
@@ -65,8 +58,7 @@ TEST_F(Refusals, ALocalFileCannotOpenTheNetwork) {
         job("a.ts", "out.mp4", "depth=remote.m3u8")}) {
     EXPECT_THAT(refusal(remote), HasSubstr("remote."));
   }
-  EXPECT_EQ(accept(listener, nullptr, nullptr), -1);
-  close(listener);
+  EXPECT_EQ(accept(port.descriptor(), nullptr, nullptr), -1);
 
   scratch_.write("local.m3u8", playlist("a.ts"));
   EXPECT_EQ(numbers_in(filter("local.m3u8", "out.mp4")), numbers(0, 60));

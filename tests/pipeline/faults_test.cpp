@@ -90,10 +90,9 @@ TEST_P(ThreadsFaults, APartOfAPlaylistIsNeverOverwritten) {
 
 TEST_P(ThreadsFaults, APartOfADashManifestIsNeverOverwritten) {
   make("whole.mpd", counting() + "-single_file 1");
-  make("cut.mpd",
-       counting() + "-seg_duration 1 -media_seg_name part$Number%03d$.mp4 -init_seg_name init.mp4");
+  make("cut.mpd", counting() + "-seg_duration 1 -media_seg_name $Number%03d$.mp4 -init_seg_name init.mp4");
   for (const auto& [manifest, part] :
-       {std::pair{"whole.mpd", "whole-stream0.mp4"}, {"cut.mpd", "init.mp4"}, {"cut.mpd", "part001.mp4"}}) {
+       {std::pair{"whole.mpd", "whole-stream0.mp4"}, {"cut.mpd", "init.mp4"}, {"cut.mpd", "001.mp4"}}) {
     EXPECT_THAT(refusal(job(manifest, part, "overwrite")), HasSubstr("is the input")) << part;
   }
   scratch_.write("other.mp4", "older");

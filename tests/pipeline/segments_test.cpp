@@ -88,15 +88,21 @@ TEST_P(ThreadsSegments, LossyOnesJoinIntoACleanStream) {
                                       {"out.ts", "codec=h264"},
                                       {"out.mp4", "codec=hevc"},
                                       {"out.mkv", "codec=vp9"},
-                                      {"out.mp4", "codec=av1"}}) {
+                                      {"out.mp4", "codec=libaom-av1"}}) {
     SCOPED_TRACE(std::string(name) + " " + options);
     const Probe output = filter("in.mp4", name, std::string("jobs=3 quality=high ") + options);
-    EXPECT_EQ(report_.setup.jobs, report_.setup.encoder == "libsvtav1" ? 1 : 3);
+    EXPECT_EQ(report_.setup.jobs, 3);
     EXPECT_EQ(numbers_in(output), numbers(0, 60));
     EXPECT_THAT(output.frame_times(), Pointwise(DoubleNear(0.0011), input.frame_times()));
     EXPECT_THAT(sound_lags(output), ElementsAre(DoubleNear(0, 0.004)));
     EXPECT_THAT(messages_, IsEmpty());
   }
+}
+
+TEST_P(ThreadsSegments, SvtAv1NeverRunsBesideItself) {
+  make("in.mp4", counting() + "-g 7");
+  EXPECT_EQ(numbers_in(filter("in.mp4", "out.mp4", "jobs=3 quality=high codec=libsvtav1")), numbers(0, 60));
+  EXPECT_EQ(report_.setup.jobs, 1);
 }
 
 TEST_P(ThreadsSegments, OnesShorterThanTheEncodersDelayKeepTheirTimes) {

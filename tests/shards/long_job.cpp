@@ -34,15 +34,6 @@ LongJob::LongJob() {
   observer.on_message = [this](Severity, const std::string& message) { messages.push_back(message); };
 }
 
-std::string LongJob::failure_of(const std::function<void()>& attempt) {
-  try {
-    attempt();
-  } catch (const Error& error) {
-    return error.what();
-  }
-  return "no error";
-}
-
 std::string LongJob::unbroken_contents() {
   const Scratch elsewhere;
   Job unbroken = job;

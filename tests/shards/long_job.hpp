@@ -3,6 +3,7 @@
 #include <gmock/gmock.h>
 
 #include "lcdfx/shards.hpp"
+#include "support/failure.hpp"
 #include "support/process.hpp"
 
 namespace lcdfx::test {
@@ -21,9 +22,6 @@ class LongJob : public testing::Test {
   static std::string contents_of(const std::string& path) {
     return ffmpeg({"-i", path, "-f", "framemd5", "-"});
   }
-
-  /// The message of the Error that `attempt` throws.
-  static std::string failure_of(const std::function<void()>& attempt);
 
   Report resume() { return run_resumable(job, observer, control); }
   Report plan(int shards) { return plan_shards(job, shards, observer, control); }

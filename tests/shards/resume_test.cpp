@@ -74,12 +74,8 @@ TEST_F(Resume, CountsWhatIsDoneInItsProgress) {
   const double done = static_cast<double>(shard(1).frames) / kFrames;
   std::optional<Progress> seen;
   observer.on_progress = [&](const Progress& progress) { seen = progress; };
-  // Progress is told ten times a second, and only while frames are being made.
-  observer.on_start = [](const lcdfx::Setup&) {
-    std::this_thread::sleep_for(std::chrono::milliseconds(150));
-  };
   resume();
-  if (!seen) GTEST_SKIP() << "the job ended before any progress was told";
+  ASSERT_TRUE(seen);
   EXPECT_DOUBLE_EQ(seen->resumed_fraction, done);
   EXPECT_NEAR(seen->fraction.value(), done + static_cast<double>(seen->frames) / kFrames, 1e-9);
 }

@@ -7,6 +7,7 @@
 
 #include "lcdfx/options.hpp"
 #include "support/backends.hpp"
+#include "support/failure.hpp"
 
 namespace lcdfx::test {
 namespace {
@@ -111,12 +112,7 @@ Probe ClipTest::filter(const std::string& input, const std::string& output, cons
 }
 
 std::string ClipTest::refusal(const Job& refused) {
-  try {
-    run(refused, observer());
-  } catch (const Error& error) {
-    return error.what();
-  }
-  return "(not refused)";
+  return failure_of([&] { run(refused, observer()); });
 }
 
 void ClipTestOnBoth::SetUp() {

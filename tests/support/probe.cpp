@@ -184,7 +184,7 @@ Probe probe(const std::string& path, bool decodes) {
   media::check(avformat_open_input(&opened, ("file:" + path).c_str(), container, nullptr), path);
   const std::unique_ptr<AVFormatContext, media::FreeByAddress<avformat_close_input>> format(opened);
   media::check(avformat_find_stream_info(opened, nullptr), path);
-  Probe result{.container = format->iformat->name, .tags = tags_in(format->metadata)};
+  Probe result{.tags = tags_in(format->metadata)};
   for (unsigned index = 0; index < format->nb_chapters; ++index) {
     const AVChapter& chapter = *format->chapters[index];
     const auto seconds = [&](std::int64_t ticks) {

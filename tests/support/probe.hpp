@@ -56,7 +56,6 @@ struct Chapter {
 };
 
 struct Probe {
-  std::string container;
   Tags tags;
   std::vector<Chapter> chapters;
   std::vector<Track> tracks;

@@ -187,7 +187,7 @@ struct ShownFrame {
 /// Any of these may be empty. They are called from lcdfx's threads, one call at a time.
 struct Observer {
   std::function<void(const Setup&)> on_start;
-  /// About ten times a second.
+  /// About ten times a second, and after the last frame.
   std::function<void(const Progress&)> on_progress;
   std::function<void(Severity, const std::string&)> on_message;
   /// Names the temporary file or folder, for a caller that may have to exit without waiting.
