@@ -42,7 +42,7 @@ INPUTS = {
     "mask.png": "-vf scale=24:24 -frames:v 1",
 }
 
-# Options by their names, as lcdfx-sample-filter-file takes them too.
+# Options by their names. lcdfx-sample-filter-file takes all but preset and resume too.
 FEATURES = {
     "default": "",
     "cell 7": "cell=7",
@@ -163,7 +163,7 @@ def main() -> None:
             if not re.search(options.only, name) or ("depth-model" in settings and not options.model):
                 continue
             programs = [(options.lcdfx, "--")]
-            if options.library and "resume" not in settings:
+            if options.library and not settings.keys() & {"preset", "resume"}:
                 programs.append((options.library, ""))
             row = f"{name:<22}"
             for program, dashes in programs:
