@@ -48,7 +48,6 @@ BenchSettings bench_settings(const Invocation& invocation) {
     settings.stage_seconds =
         parsed_like("duration", "stage-seconds", invocation.value("stage-seconds")).input.duration.value();
   }
-  warn_of_idle_options(invocation, settings.job);
   if (!settings.job.output.path.empty()) console::warn("--output has no effect: bench writes no video");
   settings.soak_seconds = std::exchange(settings.job.input.duration, std::nullopt);
   return settings;
