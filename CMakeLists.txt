@@ -1,5 +1,5 @@
 cmake_minimum_required(VERSION 3.22)
-project(lcdfx VERSION 0.1.0 DESCRIPTION "Makes video look like an LCD panel" LANGUAGES CXX)
+project(lcdfx VERSION 0.1.1 DESCRIPTION "Makes video look like an LCD panel" LANGUAGES CXX)
 
 option(LCDFX_CUDA "Build the CUDA back end when nvcc is found" ON)
 option(LCDFX_TESTS "Build the tests when GoogleTest is found" ${PROJECT_IS_TOP_LEVEL})

@@ -1,5 +1,5 @@
-// Times each form of depth, and measures --depth auto against a video's true depth. docs/depth.md explains
-// the figures.
+// Times each form of depth, and measures --depth auto against a video's true depth. docs/performance.md
+// explains the figures.
 
 #include <fmt/core.h>
 
