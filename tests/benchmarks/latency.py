@@ -19,6 +19,8 @@ from collections.abc import Iterator
 from dataclasses import dataclass, field
 from pathlib import Path
 
+from peers import cell_side, mask_source
+
 BITS = 16
 MARK = b"FRAME\n"
 PIPE_BYTES = 1 << 20
@@ -125,14 +127,10 @@ def spread(seconds: list[float]) -> str:
 
 def peer_command(ffmpeg: str, video: Video) -> list[str]:
     """The same cells and stripes from FFmpeg's filters, with its own buffering turned off."""
-    cell = 6 * max(1, round(min(video.width, video.height) / 540))
+    cell = cell_side(video.width, video.height)
     size = f"{video.width}x{video.height}"
-    red, green, blue = (
-        f"'64+191*lt(6*mod(Y,{cell}),5*{cell})*eq(floor(3*mod(X,{cell})/{cell}),{stripe})'"
-        for stripe in range(3)
-    )
     graph = (
-        f"color=s={size}:r=1:d=1,format=gbrp,geq=r={red}:g={green}:b={blue}[mask];"
+        f"{mask_source(size, cell)}[mask];"
         f"[0]scale={video.width // cell}:{video.height // cell}:flags=area,format=gbrp,"
         f"scale=s={size}:flags=neighbor[cells];[cells][mask]blend=all_mode=multiply,format=yuv420p"
     )

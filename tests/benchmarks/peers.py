@@ -28,7 +28,7 @@ class Peers:
     script: str | None = None
 
     def command(self, mode: str, clip: Clip, output: list[str]) -> list[str]:
-        side = 6 * max(1, round(min(clip.width, clip.height) / 540))
+        side = cell_side(clip.width, clip.height)
         if self.script:
             return ["env", f"CELL={side}", self.script, mode, str(clip.video), str(clip.depth), *output]
         inputs = ["-i", str(clip.video), "-i", str(clip.depth), "-filter_complex"]
@@ -56,16 +56,24 @@ class Peers:
         ]
 
 
-def filter_graph(shrink: str, clip: Clip, side: int) -> str:
-    size = f"{clip.width}x{clip.height}"
+def cell_side(width: int, height: int) -> int:
+    return 6 * max(1, round(min(width, height) / 540))
+
+
+def mask_source(size: str, side: int) -> str:
     lit = f"lt(mod(Y,{side}),{side * 5 / 6})"
     stripes = ":".join(
         f"{name}='if({lit}*eq(trunc(mod(X,{side})*3/{side}),{index}),255,64)'"
         for index, name in enumerate("rgb")
     )
+    return f"color=size={size}:rate=1:duration=1,format=gbrp,geq={stripes}"
+
+
+def filter_graph(shrink: str, clip: Clip, side: int) -> str:
+    size = f"{clip.width}x{clip.height}"
     return (
         f"{shrink},format=gbrp,scale=size={size}:flags=neighbor,split[cells][plain];"
-        f"color=size={size}:rate=1:duration=1,format=gbrp,geq={stripes}[mask];"
+        f"{mask_source(size, side)}[mask];"
         f"[1:v]format=gbrp,scale=size={size}:flags=bilinear[fade];"
         "[cells][mask]blend=all_mode=multiply[lit];[lit][plain][fade]maskedmerge,format=yuv420p"
     )

@@ -5,9 +5,9 @@
 #include <cmath>
 #include <numeric>
 
-#include "lcdfx/options.hpp"
 #include "support/backends.hpp"
 #include "support/failure.hpp"
+#include "support/job_text.hpp"
 
 namespace lcdfx::test {
 namespace {
@@ -89,11 +89,10 @@ std::string ClipTest::make(const std::string& name, const std::string& arguments
 }
 
 Job ClipTest::job(const std::string& input, const std::string& output, const std::string& options) const {
-  Job made{.input = {.path = scratch_ / input}, .output = {.path = scratch_ / output}, .backend = backend_};
-  for (const std::string& word : words(options)) {
-    const std::size_t equals = word.find('=');
-    set_option(made, word.substr(0, equals), equals == std::string::npos ? "true" : word.substr(equals + 1));
-  }
+  Job made = job_with(options);
+  made.input.path = scratch_ / input;
+  made.output.path = scratch_ / output;
+  if (made.backend == lcdfx::BackendChoice::kAuto) made.backend = backend_;
   if (!made.depth.source.empty() && made.depth.source != "auto")
     made.depth.source = scratch_ / made.depth.source;
   return made;
