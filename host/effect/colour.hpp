@@ -58,8 +58,7 @@ LCDFX_PORTABLE Rgb decode(Rgb signal) {
   });
 }
 
-/// A fade needs this for every pixel. So it is a minimax fit, within 4e-5 of the curve, at a fifth of the
-/// cost.
+/// A fade needs this for every pixel, so a minimax fit, within 4e-5 of the curve, replaces its two powers.
 LCDFX_PORTABLE Rgb encode(Rgb colour) {
   return per_channel(colour, [](float v) {
     const float x = saturate(v * (1 / kTop));
